@@ -75,7 +75,9 @@ def _run(
     is_open: bool,
 ) -> None:
     # Beside a url, a token is some team's, and must not become this gateway's too.
-    token = (None if settings.url else settings.token) or new_secret()
+    token = settings.token
+    if settings.url or not token:
+        token = new_secret()
     with _sole_gateway(settings), closing(open_palace(settings)) as palace:
         prepare(palace)
         record_run(palace, listener, background=background)

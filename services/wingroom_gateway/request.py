@@ -110,9 +110,9 @@ def _is_deeper(value: object, limit: int) -> bool:
         containers = [item for item in level if isinstance(item, dict | list)]
         if not containers:
             return False
-        level = [
-            c for item in containers for c in (item.values() if isinstance(item, dict) else item)
-        ]
+        level = []
+        for container in containers:
+            level += container.values() if isinstance(container, dict) else container
     return True
 
 

@@ -170,7 +170,8 @@ def load_settings(palace: str | Path | None = None) -> Settings:
         values.pop("token", None)  # a saved token goes only to the gateway that it was saved for
     for name, (section, key, value) in _variables(os.environ).items():
         _convert({section: {key: value}} if section else {key: value}, Settings, name)
-        (values.setdefault(section, {}) if section else values)[key] = value
+        table = values.setdefault(section, {}) if section else values
+        table[key] = value
     for section in ("embed", "rerank"):
         if model := values.get(section, {}).get("model"):
             base = None if os.environ.get(f"WINGROOM_{section.upper()}_MODEL") else folder

@@ -1,6 +1,7 @@
 """Slow clients and slow work cannot take a gateway from everyone else."""
 
 import http.client
+import json
 import socket
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor, as_completed
@@ -9,7 +10,8 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from tests.driver import Driver
+from tests.described import assert_described
+from tests.driver import Answer, Driver
 from wingroom.api.activity import NewCheckpoint
 from wingroom.api.ingest import NoteRequest
 from wingroom.api.search import SearchRequest
@@ -48,10 +50,10 @@ def half_sent(palace):
     return connect(palace, head.encode() + b" " * (BODY_BYTES - 1))
 
 
-def status_on(connection):
+def answer_on(connection):
     with closing(http.client.HTTPResponse(connection)) as response:
         response.begin()
-        return response.status
+        return Answer(response.status, json.load(response), response.headers)
 
 
 def test_stalled_clients_are_dropped_and_their_bodies_share_a_limit(own_palace):
@@ -60,11 +62,15 @@ def test_stalled_clients_are_dropped_and_their_bodies_share_a_limit(own_palace):
         heads = [held.enter_context(connect(own_palace, sent)) for sent in starts]
         bodies = [held.enter_context(half_sent(own_palace)) for _ in range(5)]
         assert own_palace.client.search(SearchRequest("tide", "harbour")).count == 1
-        statuses = [status_on(each) for each in bodies]
+        answers = [answer_on(each) for each in bodies]
+        statuses = [answer.status for answer in answers]
         assert set(statuses) == {408, 503}
         assert statuses.count(408) <= 3
         assert [each.recv(1) for each in heads] == [b"", b""]
     assert own_palace.client.add(NoteRequest("A long log. " * 8000, "log")).drawer_ids
+    document = own_palace.http("GET", "/schema").body
+    for answer in answers:
+        assert_described(document, "POST", "/api/ingest", answer)
 
 
 def test_past_its_share_a_wing_is_told_to_come_back_and_the_rest_goes_on(own_palace):

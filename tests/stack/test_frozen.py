@@ -6,6 +6,7 @@ from contextlib import closing
 import psycopg
 import pytest
 
+from tests.described import assert_described
 from tests.driver import eventually
 from wingroom import identity
 from wingroom.api.graph import GraphQuery, NewTriple
@@ -52,6 +53,18 @@ def test_a_frozen_index_is_skipped_until_it_is_back(stack, palace, wing, store, 
     palace.settle()
 
 
+def test_the_client_restores_while_the_keyword_index_is_out(stack, palace, wing, monkeypatch):
+    monkeypatch.setattr("wingroom.client.waiting.OUTAGE_SECONDS", 0)
+    client = palace.client
+    note = client.add("The tide turns at noon.", wing=wing)
+    client.delete(note.drawer_id)
+    palace.settle()
+    with stack.frozen("opensearch"):
+        assert client.job(client.restore(note.drawer_id).job_id).state != "done"
+        assert palace.contents(wing) == ["The tide turns at noon."]
+    palace.settle()
+
+
 def test_the_graph_and_the_queue_may_freeze_together(stack, palace, wing):
     with stack.frozen("neo4j"), stack.frozen("redis"):
         palace.client.add_triple(NewTriple("harbour", "shelters", "boats", wing=wing))
@@ -65,11 +78,14 @@ def test_the_graph_and_the_queue_may_freeze_together(stack, palace, wing):
 
 
 def test_a_frozen_ledger_gives_503(stack, palace, wing):
-    palace.client.me()
+    document = palace.http("GET", "/schema").body
     with stack.frozen("postgres"):
         with pytest.raises(UnavailableError, match="the ledger does not answer"):
             palace.client.add(NoteRequest("Never stored.", wing))
-        assert palace.http("GET", "/readyz").status == 503
+        for path in ("/readyz", "/api/status"):
+            answer = palace.http("GET", path)
+            assert answer.status == 503
+            assert_described(document, "GET", path, answer)
         assert palace.http("GET", "/healthz").status == 200
     eventually(lambda: palace.http("GET", "/readyz").status == 200)
 

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from tests.acceptance.test_transfer import exported, fill
+from tests.described import assert_described
 from tests.driver import Driver, eventually
 from tests.projects import SHOP, commit, git, repository, write
 from wingroom.api.search import SearchRequest
@@ -130,6 +131,7 @@ def test_past_the_rate_limit_comes_429_with_retry_after(stack, palace):
         gateway.terminate()
         gateway.communicate()
     assert 0 < int(refused[0].headers["Retry-After"]) <= 60
+    assert_described(palace.http("GET", "/schema").body, "GET", "/api/me", refused[0])
     assert f"wait {raised.value.retry_after} s" in str(raised.value)
     assert gateway.returncode == 0
 

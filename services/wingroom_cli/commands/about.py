@@ -50,9 +50,10 @@ def _show_about(found: About) -> None:
     if found.others:
         others = ", ".join(_as_typed(other, found.wing) for other in found.others)
         show((f"Or did you mean {others}?", "dim"))
-    commits = found.commits + ([found.first_commit] if found.first_commit else [])
+    commits = list(found.commits)
     title = "Commits"
     if found.first_commit:
+        commits.append(found.first_commit)
         title = f"Commits: the last {len(found.commits)} of {found.commit_count}, and the first"
     is_work = found.kind in ("commit", "reference")
     _show_section("Memories", found.memories, _show_memory)

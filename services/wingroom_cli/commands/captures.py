@@ -4,6 +4,7 @@ import sys
 from collections import Counter
 from functools import partial
 from pathlib import Path
+from typing import BinaryIO
 
 import click
 
@@ -107,10 +108,14 @@ def curate(client: Client, wing: str | None, dry_run: bool, verbose: bool, as_js
         say(f"{total.remaining} later captures were not looked at")
 
 
+def _opened(file: str) -> BinaryIO:
+    return sys.stdin.buffer if file == "-" else Path(file).expanduser().open("rb")
+
+
 def _bytes_of(client: Client, file: str) -> bytes:
     limit = client.settings.limits.body_bytes
     try:
-        with sys.stdin.buffer if file == "-" else Path(file).expanduser().open("rb") as stream:
+        with _opened(file) as stream:
             data = stream.read(limit + 1)
     except OSError as error:
         raise BadInputError(f"cannot read {file}: {error.strerror}; check the path") from error

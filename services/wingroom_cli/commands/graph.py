@@ -59,8 +59,10 @@ def add(client: Client, wing: str | None, as_json: bool, **given: Any) -> None:
         with wing_if_any(client, wing) as wing:
             receipt = client.add_triple(NewTriple(wing=wing, **given))
     show_one(receipt, _show, as_json)
-    if not receipt.created:
-        say("it was recorded already" + ("" if receipt.current else ", and does not hold now"))
+    if not receipt.created and receipt.current:
+        say("it was recorded already")
+    elif not receipt.created:
+        say("it was recorded already, and does not hold now")
     if receipt.redacted:
         say(f"secrets redacted: {receipt.redacted}")
     if receipt.wing_created:

@@ -68,6 +68,7 @@ def _show(job: Job) -> None:
     stages = " ".join(f"{name}={each.done}/{each.total}" for name, each in job.stages.items())
     facts = f"{job.created_at:%Y-%m-%dT%H:%M:%SZ}  {job.kind}  {job.wing or '-'}  {stages}"
     show(job.id, "  ", (job.state.ljust(7), "bold"), "  ", facts)
-    waits = {f"waiting: {each.waiting}" for each in job.stages.values() if each.waiting}
-    for note in [*waits, *([f"error: {job.error}"] if job.error else [])]:
-        show(f"    {note}")
+    for cause in sorted({each.waiting for each in job.stages.values() if each.waiting}):
+        show(f"    waiting: {cause}")
+    if job.error:
+        show(f"    error: {job.error}")

@@ -20,12 +20,10 @@ from wingroom_cli.output import say, show, show_json
 @json_option
 def login(url: str, token: str | None, palace: str | None, as_json: bool) -> None:
     """Point every command at a team's gateway."""
-    if token is None:
-        token = (
-            click.prompt("Token", hide_input=True, err=True)
-            if sys.stdin.isatty()
-            else sys.stdin.readline()
-        )
+    if token is None and sys.stdin.isatty():
+        token = click.prompt("Token", hide_input=True, err=True)
+    elif token is None:
+        token = sys.stdin.readline()
     user = log_in(url, token, chosen_palace(palace))
     if (parts := urlsplit(url)).scheme == "http" and parts.hostname not in LOOPBACK:
         say("this address has no TLS, so the token crosses the network in the clear")

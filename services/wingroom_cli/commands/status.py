@@ -29,7 +29,8 @@ def status(client: Client, as_json: bool) -> None:
     for name in _COUNTS:
         show(f"{name}: {getattr(found, name)}")
     model = found.model
-    show(f"model: {model.name} ({model.state}{f': {model.detail}' if model.detail else ''})")
+    state = f"{model.state}: {model.detail}" if model.detail else model.state
+    show(f"model: {model.name} ({state})")
     if found.rebuilding:
         show("rebuilding: true")
     for name, counts in (("sources", found.sources_by_kind), ("drawers", found.drawers_by_kind)):

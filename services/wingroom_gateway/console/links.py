@@ -17,7 +17,8 @@ _PAGES_OF_NAMED = {
 
 def link(page: str, **parameters: object) -> str:
     given = urlencode({name: value for name, value in parameters.items() if value})
-    return f"/console/{page}".rstrip("/") + (f"?{given}" if given else "")
+    path = f"/console/{page}".rstrip("/")
+    return f"{path}?{given}" if given else path
 
 
 def link_to_named(key: str, value: object, wing: str | None) -> str | None:

@@ -30,7 +30,8 @@ def key_sentence(text: str) -> str:
         shared = sum(uses[topic] > 1 for topic in own) / max(len(own), 1)
         fullness = min(len(own) / ENOUGH_TOPICS, 1)
         brevity = min(LONG_CHARS / len(sentence), 1)
-        is_statement = not sentence.startswith("#") and not sentence.endswith(("?", "？"))
-        return (stars + shared) * fullness * brevity * (1 if is_statement else 0.25)
+        score = (stars + shared) * fullness * brevity
+        states_nothing = sentence.startswith("#") or sentence.endswith(("?", "？"))
+        return score / 4 if states_nothing else score
 
     return sentences[max(range(len(sentences)), key=worth)]

@@ -42,7 +42,10 @@ def signals(text: str) -> Signals:
 def words_of(text: str) -> list[Word]:
     words: list[Word] = []
     for han, word in _WORDS.findall(text):
-        words += han_tagged(han) if han else [(word, "")]
+        if han:
+            words += han_tagged(han)
+        else:
+            words.append((word, ""))
     return words
 
 

@@ -66,6 +66,7 @@ def _gather(
     first_commit = None
     if len(commits) > limit:  # or it is listed with the others
         (first_commit,) = history.as_past_commits(db, commits[-1:])
+    most_companions = few if subject.has_path else 2 * limit
     return About(
         target=target,
         kind=subject.kind,
@@ -78,7 +79,7 @@ def _gather(
         commits=history.as_past_commits(db, commits[:limit]),
         first_commit=first_commit,
         authors=history.authors_of(commits)[:few],
-        changes_with=companions[: few if subject.has_path else 2 * limit],
+        changes_with=companions[:most_companions],
         sessions=sessions_about(db, scope, subject, renames, few),
     )
 

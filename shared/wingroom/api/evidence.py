@@ -61,17 +61,24 @@ class Evidence(Link, frozen=True, kw_only=True, forbid_unknown_fields=False):
     def cited(self) -> str:
         """In one line, for people."""
         if self.kind == "file":
-            lines = "-".join(
-                map(str, dict.fromkeys(filter(None, (self.line_start, self.line_end))))
-            )
-            return f"{self.path}{lines and f':{lines}'}" + (
-                f" ({self.symbol})" if self.symbol else ""
-            )
+            return self._place_in_file()
         if self.kind == "commit":
             return f"commit {(self.commit or '')[:10]}"
         if self.kind == "statement":
             return f"said by {self.detail}"
-        return f"{self.kind} {''.join((self.text or '').splitlines()[:1])[:100]}"
+        first_line = next(iter((self.text or "").splitlines()), "")
+        return f"{self.kind} {first_line[:100]}"
+
+    def _place_in_file(self) -> str:
+        place = str(self.path)
+        first, last = self.line_start or self.line_end, self.line_end
+        if first:
+            place += f":{first}"
+        if last and last != first:
+            place += f"-{last}"
+        if self.symbol:
+            place += f" ({self.symbol})"
+        return place
 
 
 class Finding(Request, frozen=True):

@@ -23,7 +23,8 @@ class RoomCount(Result, frozen=True):
 
 class Status(Result, frozen=True):
     """`pending` counts drawers without a vector. `scopes` and `taxonomy_entries` repeat `wings`
-    and `taxonomy_count`, under the names that mempal's command line uses."""
+    and `taxonomy_count`, under the names that mempal's command line uses. By kind, a commit
+    counts as a `file`, and a memory as a `note`."""
 
     schema_version: int
     drawer_count: int

@@ -105,12 +105,13 @@ class Neo4jGraph:
     def _ask(self, view: View, rest: str, **values: object) -> list[Record]:
         """Match each triple `t` in the view, from `s` to `o`, and go on with `rest`."""
         wing_ids, owners = view.scope.any_of.get("wing_id"), view.scope.any_of.get("owner")
-        tests = [
-            _KNOWN if view.known_at else "t.known_to IS NULL",
-            *([_HOLDING] if view.as_of else []),
-            *(["t.wing_id IN $wing_ids"] if wing_ids is not None else []),
-            *(["t.owner IN $owners"] if owners is not None else []),
-        ]
+        tests = [_KNOWN if view.known_at else "t.known_to IS NULL"]
+        if view.as_of:
+            tests.append(_HOLDING)
+        if wing_ids is not None:
+            tests.append("t.wing_id IN $wing_ids")
+        if owners is not None:
+            tests.append("t.owner IN $owners")
         values = {
             "as_of": view.as_of,
             "known_at": view.known_at,

@@ -85,7 +85,7 @@ class OpenSearchKeywordIndex:
                 body=actions, index=_alias(generation), require_alias=True, refresh=True
             )
         # A bulk call answers 200, and fails item by item.
-        for item in answer["items"] if answer["errors"] else ():
+        for item in answer["items"]:
             (result,) = item.values()
             if "error" in result:
                 raise _item_fault(result["status"], result["error"]["type"])

@@ -93,4 +93,7 @@ def _in(view: View) -> list[ColumnElement[bool]]:
     known: ColumnElement[bool] = IS_LATEST
     if at := view.known_at:
         known = (triples.c.known_from <= at) & (IS_LATEST | (triples.c.known_to > at))
-    return [known, *inside(view.scope), *([holding(view.as_of)] if view.as_of else [])]
+    tests = [known, *inside(view.scope)]
+    if view.as_of:
+        tests.append(holding(view.as_of))
+    return tests

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Self
 
@@ -24,7 +25,7 @@ from wingroom.client.calls.sessions import SessionCalls
 from wingroom.client.calls.unasked import UnaskedCalls
 from wingroom.client.calls.upkeep import UpkeepCalls
 from wingroom.client.calls.wings import WingCalls
-from wingroom.errors import BadInputError
+from wingroom.errors import BadInputError, UnavailableError
 from wingroom.settings import load_settings
 
 if TYPE_CHECKING:
@@ -127,7 +128,8 @@ class Client(
     def restore(self, drawer_id: str, *, wait: bool = True) -> Restored:
         """Undoes a deletion, by a drawer's id or a removal's, and waits until it can be found.
 
-        Text that was purged comes back with the next ingest or sweep.
+        Text that was purged comes back with the next ingest or sweep. If an index is out, the
+        deletion is undone all the same, and the result's job finishes when the index is back.
         """
         from wingroom.client.waiting import wait_for
 
@@ -137,5 +139,6 @@ class Client(
             for stamps in self.settings.sweeps_folder.glob("*.json"):
                 stamps.unlink(missing_ok=True)
         if wait and restored.job_id:
-            wait_for(self, [restored.job_id], "keywords")
+            with suppress(UnavailableError):
+                wait_for(self, [restored.job_id], "keywords")
         return restored

@@ -73,7 +73,9 @@ class ConversationSender:
         """Report what a reader passed over."""
         self._report.unknown_records += findings.unknown
         for member, line, reason in findings.problems:
-            where = _cited(str(file), member) + (f":{line}" if line else "")
+            where = _cited(str(file), member)
+            if line:
+                where += f":{line}"
             self._report.problems.append(f"{where}: {reason}")
 
     @cached_property
@@ -185,7 +187,9 @@ def _size(message: Message) -> int:
 
 
 def _cited(path: str, member: str | None) -> str:
-    return storable(f"{path}!{member}" if member else path)[:MAX_PATH_CHARS]
+    if member:
+        path = f"{path}!{member}"
+    return storable(path)[:MAX_PATH_CHARS]
 
 
 def _label(text: str | None) -> str | None:

@@ -70,7 +70,8 @@ def ingest(
                     report.add_remark(summary(settle(client, own)))
                 tree_ingest = _TreeIngest(client, own, options, report)
                 waiting += tree_ingest.run(start, on_file)
-            refusals += [tree_ingest.refusal] if tree_ingest.refusal else []
+            if tree_ingest.refusal:
+                refusals.append(tree_ingest.refusal)
             report.add_remark(own.remark)
         except (OSError, RuntimeError, BinaryError) as error:  # RuntimeError: a loop of links
             cause = getattr(error, "strerror", None) or error
@@ -268,7 +269,8 @@ class _TreeIngest:
                 RetireRequest(wing, self._root, paths, confirmed, options.dry_run, options.force)
             )
             self._report.retired += retired.files
-            self._report.job_ids += [retired.job_id] if retired.job_id else []
+            if retired.job_id:
+                self._report.job_ids.append(retired.job_id)
 
 
 def _lies_in(path: str, places: set[str]) -> bool:

@@ -61,7 +61,8 @@ def _folders_over(cwd: Path) -> Iterator[Path]:
         tree = enclosing_tree(real)
         if not (real.exists() or tree.git_folder):
             tree = repository_of_removed(real, by_name_alone=True) or tree
-        starts += [tree.git_folder] if tree.git_folder else []
+        if tree.git_folder:
+            starts.append(tree.git_folder)
     yield from dict.fromkeys(folder for start in starts for folder in (start, *start.parents))
 
 

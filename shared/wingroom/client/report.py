@@ -83,13 +83,16 @@ class IngestReport:
         )
 
     def add_wing(self, wing: str) -> None:
-        self.wings += [] if wing in self.wings else [wing]
+        if wing not in self.wings:
+            self.wings.append(wing)
 
     def add_remark(self, remark: str | None) -> None:
         if remark and remark not in self.remarks:
             self.remarks.append(remark)
 
     def add_receipt(self, wing: str, receipt: SourcesReceipt) -> None:
-        self.job_ids += [receipt.job_id] if receipt.job_id else []
-        self.created_wings += [wing] if receipt.wing_created else []
+        if receipt.job_id:
+            self.job_ids.append(receipt.job_id)
+        if receipt.wing_created:
+            self.created_wings.append(wing)
         self.drawer_ids += receipt.drawer_ids

@@ -131,7 +131,8 @@ class _Sweep:
         sent, held = self._send(file, self._sender.allowed(file, conversations))
         self._placing.record_sent(report)
         self._sender.note(file, findings)
-        report.held_back += [str(file)] if held else []
+        if held:
+            report.held_back.append(str(file))
         if held or report.kept_out.total() > kept_out_before:
             report.files += sent
             return False

@@ -59,7 +59,8 @@ class Transport:
     def _request(self, method: str, target: str, body: bytes | None) -> bytes:
         """A call that was cut off is sent again with the same key, so that it is done once."""
         key = new_key()
-        for tried in range(0 if self._settings.url else LOCAL_TRIES - 1):
+        retries = 0 if self._settings.url else LOCAL_TRIES - 1
+        for tried in range(retries):
             try:
                 return self._connected(verified=tried > 0).request(method, target, body, key)
             except (UnreachableError, UnauthenticatedError):

@@ -79,7 +79,8 @@ class Watch:
                 if is_round:
                     with suppress(WingroomError):
                         self._beat()
-                    next_round = time.monotonic() + (RETRY_SECONDS if self._error else BEAT_SECONDS)
+                    pause = RETRY_SECONDS if self._error else BEAT_SECONDS
+                    next_round = time.monotonic() + pause
                 elif self._error:
                     next_round = min(next_round, time.monotonic() + RETRY_SECONDS)
         finally:

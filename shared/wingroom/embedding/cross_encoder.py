@@ -36,4 +36,5 @@ class CrossEncoder:
 
     def _logits(self, batch: list[list[int]], second_from: int) -> Vectors:
         """RoBERTa has one token type for both texts, and BERT one for each."""
-        return self._session.run(batch, second_from if self._frame.second_type else None)[:, -1]
+        second_type_from = second_from if self._frame.second_type else None
+        return self._session.run(batch, second_type_from)[:, -1]

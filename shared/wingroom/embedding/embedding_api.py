@@ -123,4 +123,6 @@ def _embeddings_url(endpoint: str) -> str:
         return endpoint
     if parts.path:
         return f"{endpoint}/embeddings"
-    return endpoint + ("/api/embed" if parts.port == _OLLAMA_PORT else "/v1/embeddings")
+    if parts.port == _OLLAMA_PORT:
+        return f"{endpoint}/api/embed"
+    return f"{endpoint}/v1/embeddings"

@@ -53,8 +53,9 @@ class LlmReranker:
         self._api = Api(url, "rerank.api_endpoint")
         self._settings = settings
         self._breaker = Breaker("the reranker", lambda: self._post(_PROBE), USUAL_DEADLINES)
-        # The usual key goes only to its own vendor.
-        self._variable = settings.api_key_env or (None if settings.api_endpoint else variable)
+        self._variable = settings.api_key_env
+        if not self._variable and not settings.api_endpoint:
+            self._variable = variable  # the usual key goes only to its own vendor
         if not settings.model or urlsplit(url).scheme not in ("http", "https"):
             raise ModelUnavailableError(
                 "set rerank.model, and an http(s) rerank.api_endpoint if any"
@@ -110,7 +111,9 @@ class LlmReranker:
         body: dict[str, object] = {"model": self._settings.model}
         if self._settings.backend == "anthropic":
             body |= {"max_tokens": ANSWER_TOKENS, "system": _TASK, "messages": [asked]}
-            headers = {"anthropic-version": "2023-06-01"} | ({"x-api-key": key} if key else {})
+            headers = {"anthropic-version": "2023-06-01"}
+            if key:
+                headers["x-api-key"] = key
         else:  # with no limit on the answer, since servers and models disagree on its name
             body["messages"] = [{"role": "system", "content": _TASK}, asked]
             headers = {"Authorization": f"Bearer {key}"} if key else {}

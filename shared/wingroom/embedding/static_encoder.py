@@ -41,6 +41,7 @@ class StaticEncoder(Encoder):
 
     def _sum(self, ids: list[int]) -> Vectors:
         known = np.array([id_ for id_ in ids if id_ != self._unknown], np.int64)
-        rows = self._table[known if self._mapping is None else self._mapping[known]]
+        places = known if self._mapping is None else self._mapping[known]
+        rows = self._table[places]
         weights = np.ones(len(known)) if self._weights is None else self._weights[known]
         return np.asarray(weights.astype(np.float32) @ rows.astype(np.float32))

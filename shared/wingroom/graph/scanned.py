@@ -180,5 +180,8 @@ def _store(db: Connection, changes: list[_Change], at: datetime) -> Counter[str]
             counts["withdrawn"] += 1
         else:
             triples.put_version(db, new, at)
-            counts["ended" if new.valid_to and not old.valid_to else "corrected"] += 1
+            if new.valid_to and not old.valid_to:
+                counts["ended"] += 1
+            else:
+                counts["corrected"] += 1
     return +counts

@@ -48,11 +48,9 @@ def diagnose(palace: Palace, viewer: Viewer, *, repair: bool) -> Diagnosis:
     checks = {name: _answers(name, state) for name, state in stores.items()}
     if stores["ledger"] == "down":
         return Diagnosis(list(checks.values()))
-    deeper = [
-        _model(palace),
-        _jobs(palace, viewer),
-        *(_agreement(palace) if viewer.is_admin else ()),
-    ]
+    deeper = [_model(palace), _jobs(palace, viewer)]
+    if viewer.is_admin:
+        deeper += _agreement(palace)
     checks |= {check.name: check for check in deeper}
     is_sound = checks["ledger"].state == "ok"  # writing to a damaged one could lose more
     job_ids = []

@@ -28,10 +28,10 @@ class Searched(NamedTuple):
 
 def entries(db: Connection, viewer: Viewer, after_id: int, most: int) -> list[Recall]:
     query = select(recalls).where(recalls.c.id > after_id).order_by(recalls.c.id).limit(most)
+    if not viewer.is_admin:
+        query = query.where(recalls.c.author == viewer.name)
     found = []
-    for row in db.execute(
-        query if viewer.is_admin else query.where(recalls.c.author == viewer.name)
-    ):
+    for row in db.execute(query):
         hidden = () if row.author == viewer.name else row.private_ids
         ids = [id_ for id_ in row.drawer_ids if id_ not in hidden]
         found.append(

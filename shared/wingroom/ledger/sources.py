@@ -72,11 +72,11 @@ def put(db: Connection, rows: Sequence[tuple[SourceRow, list[Passage] | None]]) 
     upsert = statement.on_conflict_do_update(
         index_elements=["key"], set_=replaced | {"version": sources.c.version + 1}
     )
-    values = [
-        msgspec.structs.asdict(row) | {"body": None if body is None else msgspec.json.encode(body)}
-        # Two transactions that lock sources in the order of their keys cannot deadlock.
-        for row, body in sorted(rows, key=lambda pair: pair[0].key)
-    ]
+    values = []
+    # Two transactions that lock sources in the order of their keys cannot deadlock.
+    for row, body in sorted(rows, key=lambda pair: pair[0].key):
+        encoded = None if body is None else msgspec.json.encode(body)
+        values.append(msgspec.structs.asdict(row) | {"body": encoded})
     if values:
         db.execute(upsert, values)
 
@@ -296,5 +296,6 @@ def count_live_by_form(db: Connection, scope: Scope) -> Counter[str]:
     for kind, form, count in db.execute(
         query.where(drawers.c.state == "live", *within(drawers, scope))
     ):
-        counts[form if form in ("memory", COMMIT) else kind] += count
+        shown_kind = form if form in ("memory", COMMIT) else kind
+        counts[shown_kind] += count
     return counts

@@ -129,7 +129,8 @@ def _scrub_tables(
         _cut_from_context(db, viewer, rows)
     by_user = defaultdict(list)
     for row in rows:
-        by_user[viewer.name if row.owner == SHARED else row.owner].append(row)
+        user = viewer.name if row.owner == SHARED else row.owner
+        by_user[user].append(row)
     for user, own in by_user.items():
         purge = Purge(user, own)
         for stored in TABLES:

@@ -197,4 +197,5 @@ def _test(test: object) -> object:
 
 
 def _listed(value: object) -> list[Any]:
-    return [each for each in (value if isinstance(value, list) else [value]) if each != ""]
+    values = value if isinstance(value, list) else [value]
+    return [each for each in values if each != ""]

@@ -110,7 +110,8 @@ def _outcome(parts: Sequence[Part], deleted: int, back_at_once: int) -> str:
     if deleted > STEP_DRAWERS:
         message = f"restoring {deleted:,} drawers"
     else:
-        message = f"restored {back_at_once} {'drawer' if back_at_once == 1 else 'drawers'}"
+        noun = "drawer" if back_at_once == 1 else "drawers"
+        message = f"restored {back_at_once} {noun}"
         if back_at_once < deleted:
             message += f"; {deleted - back_at_once} were purged, or their sources have lost them"
     if parts[0].removed_user:

@@ -24,7 +24,8 @@ def list_wings(palace: Palace, viewer: Viewer) -> list[WingInfo]:
         every, former = wings.in_states(db, "open"), wings.former_names_of(db)
         roles = {wing.id: Role.ADMIN for wing in every} if viewer.is_admin else viewer.roles
         checkouts = roots.checkouts_of(db, viewer.name)
-        for row in visible_roots(db, viewer, None if viewer.is_admin else list(roles)):
+        wing_ids = None if viewer.is_admin else list(roles)
+        for row in visible_roots(db, viewer, wing_ids):
             locations[row.wing_id].add(row.location)
             if not checkouts[row.id]:  # a client of 0.1.0 records none, and reads only these
                 locations[row.wing_id].update(row.aliases)

@@ -121,7 +121,8 @@ def is_stop_word(word: str) -> bool:
 
 
 def _asked_words(text: str) -> list[str]:
-    return _words(text if text.isascii() else _HAN_ASKING.sub(" ", text)) or _words(text)
+    subject = text if text.isascii() else _HAN_ASKING.sub(" ", text)
+    return _words(subject) or _words(text)
 
 
 def _words(text: str) -> list[str]:

@@ -94,7 +94,8 @@ def _blobs(text: str) -> Iterator[tuple[int, int]]:
     for lines in _wrapped_runs(text):
         data = "".join(line[0] for line in lines)
         is_hex = all(_HEX.fullmatch(line[0]) for line in lines)
-        if len(lines) > 1 and len(data) >= (WRAPPED_HEX_CHARS if is_hex else WRAPPED_CHARS):
+        least_chars = WRAPPED_HEX_CHARS if is_hex else WRAPPED_CHARS
+        if len(lines) > 1 and len(data) >= least_chars:
             if is_hex or _is_data(data):
                 yield lines[0].start(), _end_of_wrapped(text, lines)
             continue

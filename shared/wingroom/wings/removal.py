@@ -116,7 +116,8 @@ def _free_name(palace: Palace, viewer: Viewer, request: RemoveWing, wing: Wing) 
             lock_wings(db, viewer, name)
             wings.drop_former_name(db, name)
             audit.record(db, viewer, "free_name", wing.id, former_name=name)
-    message = f"{'freed' if request.confirmed else 'would free'} the name {name}"
+    verb = "freed" if request.confirmed else "would free"
+    message = f"{verb} the name {name}"
     return WingChange("remove", name, None, request.confirmed, message, WingContents(), effects)
 
 

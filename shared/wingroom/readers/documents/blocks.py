@@ -75,7 +75,8 @@ def _block(block: Block) -> str:
 def _list(listed: anydoc.List) -> str:
     items = []
     for number, item in enumerate(listed.items, listed.start):
-        marker = item.marker_label or ("-" if listed.marker == "bullet" else f"{number}.")
+        usual_marker = "-" if listed.marker == "bullet" else f"{number}."
+        marker = item.marker_label or usual_marker
         if text := markdown(item.blocks, "\n"):
             items.append(f"{marker} {textwrap.indent(text, '  ').lstrip()}")
     return "\n".join(items)

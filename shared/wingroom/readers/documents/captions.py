@@ -52,9 +52,10 @@ def _cues(text: str) -> Iterator[_Cue]:
     for timing, following in zip(timings, [*timings[1:], None], strict=False):
         hours, minutes, seconds = (int(number or 0) for number in timing.groups())
         start = 3600 * hours + 60 * minutes + seconds
-        body = text[timing.end() : following.start() if following else None]
         if following:
-            body = _IDENTIFIER.sub("", body)
+            body = _IDENTIFIER.sub("", text[timing.end() : following.start()])
+        else:
+            body = text[timing.end() :]
         unvoiced, *voiced = _VOICE.split(_COMMENT.sub("", body))
         for voice, said in [("", unvoiced), *zip(voiced[::2], voiced[1::2], strict=True)]:
             lines = [" ".join(line.split()) for line in _plain(said).split("\n")]

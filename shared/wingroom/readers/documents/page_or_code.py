@@ -55,7 +55,8 @@ def is_page(file: DocumentFile) -> bool:
 def _is_template(markup: str) -> bool:
     """A page that a site's generator made may speak of templates, but has none in its head."""
     head = markup.partition("</head>")[0]
-    return _TEMPLATE.search(head if _GENERATOR.search(head) else markup) is not None
+    searched = head if _GENERATOR.search(head) else markup
+    return _TEMPLATE.search(searched) is not None
 
 
 def is_wiki_page(start: bytes) -> bool:

@@ -73,7 +73,8 @@ def parts_under(headings: Headings, pages: Sequence[Sequence[Line]]) -> Iterator
         for heading in headings.get(index, ()):
             outer = [above for above in trail if above.level < heading.level]
             is_only_opening = start == 0 or len(outer) == len(trail)
-            if heading.line - start > (OPENING_LINES if is_only_opening else 1):
+            too_few_lines = OPENING_LINES if is_only_opening else 1
+            if heading.line - start > too_few_lines:
                 yield _part(lines[start : heading.line], index, trail)
                 start = heading.line
             trail = [*outer, heading]

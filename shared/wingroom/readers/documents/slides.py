@@ -52,4 +52,5 @@ def _marked(xml: bytes) -> bytes:
 
 def _opened_with_box(tag: re.Match[bytes]) -> bytes:
     opening, is_empty = tag.groups()
-    return opening + b">" + _OPEN_BOX + (b"</draw:page>" if is_empty else b"")
+    closing = b"</draw:page>" if is_empty else b""
+    return opening + b">" + _OPEN_BOX + closing

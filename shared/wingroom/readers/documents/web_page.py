@@ -93,7 +93,9 @@ def _date(page: BeautifulSoup) -> datetime | None:
             date = datetime.fromisoformat(written[name])
             return date if date.tzinfo else date.replace(tzinfo=UTC)
     byline = page.select_one(".page-metadata")
+    if byline is None:
+        return None
     with suppress(IndexError, ValueError):
-        last = _CONFLUENCE_DATE.findall(byline.get_text() if byline else "")[-1]
+        last = _CONFLUENCE_DATE.findall(byline.get_text())[-1]
         return datetime.strptime(last, "%b %d, %Y").replace(tzinfo=UTC)
     return None

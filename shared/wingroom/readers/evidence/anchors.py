@@ -126,7 +126,8 @@ class Document:
         return Sketch(self._digest(self.filled(span)), len(marks), sorted(marks)[:SAMPLE_LINES])
 
     def marks(self, span: Span | None = None) -> frozenset[int]:
-        return frozenset(self._marks[n - 1] for n in (self.filled(span) if span else self._filled))
+        numbers = self.filled(span) if span else self._filled
+        return frozenset(self._marks[number - 1] for number in numbers)
 
     def filled(self, span: Span) -> list[int]:
         """The numbers of the lines that are not blank."""

@@ -69,7 +69,10 @@ class Trail:
 
     def _add(self, step: _Step) -> None:
         change, path, renamed_from = step.change
-        (self._departures if change == "deleted" else self._arrivals)[path].append(step)
+        if change == "deleted":
+            self._departures[path].append(step)
+        else:
+            self._arrivals[path].append(step)
         if renamed_from:
             self._departures[renamed_from].append(step)
 
@@ -88,5 +91,7 @@ class Trail:
                 behind[parent] |= own
             if commit in self._in_head:
                 self._in_head.update(parents)
-                history += [(commit, own)] if own != everyone and len(parents) < 2 else []
+                is_merge = len(parents) > 1
+                if own != everyone and not is_merge:
+                    history.append((commit, own))
         return history[:MAX_COMMITS][::-1]

@@ -48,7 +48,10 @@ def symbols_in(lines: list[str], path: str) -> list[Symbol]:
 
 
 def suffix_of(lines: list[str], path: str) -> str:
-    return PurePosixPath(path).suffix.lower() or (".sh" if lines[0].startswith("#!") else "")
+    suffix = PurePosixPath(path).suffix.lower()
+    if not suffix and lines[0].startswith("#!"):
+        return ".sh"
+    return suffix
 
 
 def named(symbols: Sequence[Symbol], name: str, *, loosely: bool = False) -> list[Symbol]:
@@ -92,7 +95,8 @@ def _keys(lines: list[str]) -> Iterator[Symbol]:
             _, parts, start = open_.pop()
             found.append(Symbol(parts, "label", start, last, start))
         if name := (table and table[1].strip()) or (key and key["name"]):
-            open_.append((depth, (open_[-1][1] if open_ else ()) + tuple(name.split(".")), number))
+            outer_parts = open_[-1][1] if open_ else ()
+            open_.append((depth, (*outer_parts, *name.split(".")), number))
         last = number
     return iter(sorted(found, key=lambda symbol: symbol.start))
 

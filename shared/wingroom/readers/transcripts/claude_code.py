@@ -46,7 +46,9 @@ def _is_bookkeeping(fields: Fields) -> bool:
     `sessionId` beside a type as common as `system` is also what any application's log has.
     """
     kind, own = fields.text("type"), _OWN_KEYS & fields.keys()
-    return kind in _BOOKKEEPING and bool(own if "-" in kind else own - {"sessionId"})
+    if "-" not in kind:
+        own -= {"sessionId"}
+    return kind in _BOOKKEEPING and bool(own)
 
 
 def read(document: Document) -> Iterator[Conversation]:

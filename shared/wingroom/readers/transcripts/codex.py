@@ -151,7 +151,9 @@ class _Rollout:
             script.saw(ran)
 
     def _add_item(self, record: Record, item: Fields) -> None:
-        kind = item.text("type") or ("message" if "role" in item else "")
+        kind = item.text("type")
+        if not kind and "role" in item:
+            kind = "message"
         if kind == "message":
             self._add_message(record, item)
         elif kind == "agent_message":

@@ -69,7 +69,8 @@ def finish(drafts: Iterable[Draft]) -> Iterator[Message]:
             texts = seen.setdefault(identity, set())
             if content in texts:
                 continue
-            identity += f"#{fingerprint(content)}" if texts else ""
+            if texts:
+                identity += f"#{fingerprint(content)}"
             texts.add(content)
         yield Message(
             role=draft.role,

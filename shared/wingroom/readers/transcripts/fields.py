@@ -26,9 +26,10 @@ class Fields(dict[str, object]):
     def parts(self, key: str) -> list["Fields"]:
         """Content as blocks, whether it is a string, one block, or a list of either."""
         value = self.get(key)
+        parts = value if isinstance(value, list) else [value]
         return [
             Fields(part) if isinstance(part, dict) else Fields(type="text", text=part)
-            for part in (value if isinstance(value, list) else [value])
+            for part in parts
             if isinstance(part, dict | str)
         ]
 

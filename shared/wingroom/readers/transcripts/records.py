@@ -34,9 +34,10 @@ class Record(NamedTuple):
         if not isinstance(value, dict | list):
             return {}
         lines = self._lines_under(key) if self.spelling else {}
+        children = value.items() if isinstance(value, dict) else enumerate(value)
         return {
             name: Record(Fields(child), *lines.get(name, (self.line, self.line_end)))
-            for name, child in (value.items() if isinstance(value, dict) else enumerate(value))
+            for name, child in children
             if isinstance(child, dict)
         }
 
@@ -157,7 +158,8 @@ def _values(buffer: _Buffer, document: Document) -> Iterator[Record | None]:
     """The elements of top-level arrays, and top-level objects."""
     in_array = False
     while character := buffer.skip(_BETWEEN):
-        if character == ("]" if in_array else "["):
+        bracket = "]" if in_array else "["
+        if character == bracket:
             in_array = not in_array
             buffer.advance(buffer.position + 1)
             continue

@@ -78,7 +78,8 @@ def described_commits(indexes: Indexes, found: Iterable[Outline]) -> CommitVotes
         described = replace(described, drawer_keys=frozenset(keys))
     described = of_its_time(query, described)
 
-    terms = _other_terms(query, [*authors, *(paths if touching else ())])
+    used = [*authors, *paths] if touching else [*authors]
+    terms = _other_terms(query, used)
     if described.is_empty or (terms and described == scope):
         return {}
     if not is_wanted:

@@ -31,7 +31,11 @@ def read_front_matter(lines: list[str]) -> tuple[tuple[str, ...], int]:
     for line in lines[:length]:
         if field := _FIELD.match(line):
             in_list = True
-            labels += [field[2]] if field[1].lower() == "title" else re.split("[,:]", field[2])
+            name, value = field[1], field[2]
+            if name.lower() == "title":
+                labels.append(value)
+            else:
+                labels += re.split("[,:]", value)
         elif in_list and (entry := _LIST_ENTRY.match(line)):
             labels.append(entry[1])
         else:

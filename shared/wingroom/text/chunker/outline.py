@@ -24,7 +24,8 @@ class Outline:
         """From `line` on, leave all that is at `depth` or deeper, and stand under `name`."""
         before = self._trails[-1] if self._trails else ()
         trail = tuple(entry for entry in before if entry[0] < depth)
-        trail += ((depth, name[:MAX_HEADING_CHARS]),) if name else ()
+        if name:
+            trail = (*trail, (depth, name[:MAX_HEADING_CHARS]))
         if trail != before:
             self._starts.append(max(line, self._starts[-1]) if self._starts else line)
             self._trails.append(trail)

@@ -37,7 +37,8 @@ def outline(lines: list[str], suffix: str) -> Outline:
             found.ranks[number] = _LINE if above.strip() else _FENCED_GAP
             closing = None if line.lstrip().lower().startswith(closing) else closing
         elif number > body and _underlines(line, above, suffix):
-            underlines += [] if line[0] in underlines else [line[0]]
+            if line[0] not in underlines:
+                underlines.append(line[0])
             _open_section(found, number - 1, underlines.index(line[0]) + 1, above)
             found.ranks[number] = NEVER
         elif above.startswith("|") and _TABLE_RULE.match(line):
@@ -67,7 +68,10 @@ def _underlines(line: str, above: str, suffix: str) -> bool:
 
 def _closing_fence(line: str) -> str | None:
     fence = _FENCE.match(line)
-    return fence and ("#+end_" if fence[1].startswith("#") else fence[1])
+    if fence is None:
+        return None
+    is_org_block = fence[1].startswith("#")
+    return "#+end_" if is_org_block else fence[1]
 
 
 def _rank(line: str, above: str) -> int:

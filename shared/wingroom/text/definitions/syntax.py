@@ -86,7 +86,10 @@ def _is_too_nested(text: str) -> bool:
         return True
     open_comments = 0
     for mark in re.findall(r"/\*|\*/", text):
-        open_comments = max(open_comments + (1 if mark == "/*" else -1), 0)
+        if mark == "/*":
+            open_comments += 1
+        elif open_comments:
+            open_comments -= 1
         if open_comments > MAX_OPEN_COMMENTS:
             return True
     return False
