@@ -56,7 +56,7 @@ def wing_if_any(
 def wing_to_write(
     client: Client, given: str | None, *, private: bool, dry_run: bool = False
 ) -> Iterator[str]:
-    """As `wing_if_any`, for a write that cannot do without a wing."""
+    """Yields the wing to write to, as `wing_if_any` does, but refuses to do without one."""
     with wing_if_any(client, given, private=private, dry_run=dry_run) as wing:
         if wing is None:
             raise click.UsageError("this folder is in no repository, so --wing is needed")

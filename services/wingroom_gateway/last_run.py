@@ -17,7 +17,10 @@ from wingroom.settings import Settings
 
 
 class LastRun(Struct, frozen=True):
-    """`port` is that of the last background gateway, and 0 if there was none."""
+    """How the palace's gateway last ran.
+
+    `port` is that of the last background gateway, and 0 if there was none.
+    """
 
     port: Annotated[int, Meta(ge=0, le=65535)] = 0
     background: bool = False

@@ -20,7 +20,10 @@ class Brief(Struct, frozen=True, omit_defaults=True):
 
 @dataclass(frozen=True)
 class Caller:
-    """`name` is the one that the MCP client gives itself. `client` acts with its rights."""
+    """The agent that calls a tool.
+
+    `name` is the one that the MCP client gives itself. `client` acts with its rights.
+    """
 
     client: Client
     name: str | None

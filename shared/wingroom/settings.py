@@ -26,7 +26,10 @@ class Section(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class EmbedSettings(Section, frozen=True):
-    """With neither `backend` nor `model` set, a palace keeps the model it has."""
+    """Which model makes the vectors.
+
+    With neither `backend` nor `model` set, a palace keeps the model it has.
+    """
 
     backend: Backend | None = None
     model: str | None = None

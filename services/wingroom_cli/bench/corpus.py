@@ -15,7 +15,10 @@ _LETTERS = str.maketrans("0123456789", "bcfghjkmnp")
 
 @dataclass(frozen=True)
 class Question:
-    """`gold` holds the labels of what answers it. `asked_at` is the moment of asking."""
+    """A benchmark's question.
+
+    `gold` holds the labels of what answers it. `asked_at` is the moment of asking.
+    """
 
     id: str
     type: str
@@ -40,7 +43,7 @@ class Session:
     turns: Sequence[Turn]
 
     def as_log(self) -> str:
-        """As a plain message log, in which a turn's line is its number."""
+        """Writes it as a plain message log, in which a turn's line is its number."""
         time = self.time.isoformat()
         messages = (
             {"role": turn.role, "name": turn.name, "timestamp": time, "content": turn.text}
@@ -78,7 +81,10 @@ class Exam:
 
 @dataclass(frozen=True)
 class Corpus:
-    """`drawers_per_item` is about how many hits it takes to meet one more label."""
+    """The texts that one wing is filled with, and the questions asked of them.
+
+    `drawers_per_item` is about how many hits it takes to meet one more label.
+    """
 
     name: str
     questions: Sequence[Question]

@@ -16,7 +16,10 @@ class Means(Struct, frozen=True):
 
 
 class Report(Struct, frozen=True):
-    """`run` says what was measured: the data set, the model and the options."""
+    """The scores of a run, overall and by type of question.
+
+    `run` says what was measured: the data set, the model and the options.
+    """
 
     run: Mapping[str, object]
     overall: Means

@@ -38,7 +38,7 @@ class Pane(TabPane):
         """Called when the pane comes to the front."""
 
     async def ask(self, question: Callable[[Client], _T]) -> _T | None:
-        """On a thread, with a client of its own. A refusal is shown, and gives None."""
+        """Asks the palace on a thread, with its own client. A refusal is shown, and gives None."""
 
         def run() -> _T:
             with Client(self.palace) as client:

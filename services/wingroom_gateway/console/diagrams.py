@@ -23,7 +23,7 @@ _T = TypeVar("_T")
 
 
 class Box(NamedTuple):
-    """In percent of the picture."""
+    """A rectangle, in percent of the picture."""
 
     x: float = 0
     y: float = 0
@@ -161,7 +161,7 @@ class Axis(NamedTuple):
 
     @classmethod
     def over(cls, times: Sequence[datetime]) -> "Axis":
-        """With a margin on each side, where time allows one."""
+        """Makes an axis that spans some times, with a margin on each side where time allows one."""
         first, last = min(times), max(times)
         margin = max((last - first) / 20, timedelta(days=2))
         try:

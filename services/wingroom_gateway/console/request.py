@@ -152,7 +152,10 @@ def go_to(page: str, **parameters: object) -> Redirect:
 
 
 async def admit(request: ConsoleRequest) -> None:
-    """A page needs a session unless it says that it is public, so a new one starts out closed."""
+    """Checks a request before its page runs.
+
+    A page needs a session unless it says that it is public, so a new one starts out closed.
+    """
     request.authenticator.last_used = time.monotonic()
     host, origin = request.headers.get("host", ""), request.headers.get("origin")
     request.authenticator.check_browser(host, None, None)  # a link from anywhere may lead here

@@ -196,7 +196,7 @@ def _result_type(hints: dict[str, Any]) -> Any:  # noqa: ANN401  # a type hint
 
 
 def _without_none(hint: object) -> object:
-    """An optional parameter or body is left out, and never null."""
+    """Takes None out of a type, since an optional parameter or body is left out, and never null."""
     if get_origin(hint) not in (Union, UnionType):
         return hint
     (kind,) = (each for each in get_args(hint) if each is not NoneType)

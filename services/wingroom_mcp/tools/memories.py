@@ -43,7 +43,10 @@ class Conflict(Brief, frozen=True):
 
 
 class Kept(Brief, frozen=True):
-    """If `merged`, it was known already, and that memory gained the evidence."""
+    """The memory that holds a statement.
+
+    If `merged`, it was known already, and that memory gained the evidence.
+    """
 
     drawer_id: str
     wing: str

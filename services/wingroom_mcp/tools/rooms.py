@@ -95,5 +95,5 @@ def _id_of(wanted: NewTunnel, client: Client) -> str:
 
 
 def _ends(wings: list[str], rooms: list[str]) -> set[tuple[str, str]]:
-    """In no order, since a tunnel goes both ways."""
+    """Gives a tunnel's two ends, in no order, since it goes both ways."""
     return set(zip(map(name_key, wings), map(name_key, rooms), strict=True))

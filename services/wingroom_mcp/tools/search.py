@@ -89,7 +89,7 @@ class BriefHit(Brief, frozen=True):
 
 
 class Found(Brief, frozen=True):
-    """`omitted` counts the hits that did not fit."""
+    """A search's answer to an agent. `omitted` counts the hits that did not fit."""
 
     results: list[BriefHit]
     degraded: list[str] = []

@@ -8,7 +8,9 @@ Kind = Literal["file", "folder", "symbol", "commit", "reference"]
 
 @dataclass(frozen=True)
 class Subject:
-    """`key` is a path, a whole hash or a reference. A symbol has its file's path.
+    """What `about` is asked about.
+
+    `key` is a path, a whole hash or a reference. A symbol has its file's path.
 
     The folder with the empty path is the whole project.
     """

@@ -55,12 +55,12 @@ class Scope:
 
     @property
     def access(self) -> Self:
-        """Only its wings and owners, which is all that tables besides the drawers' have."""
+        """The scope of its wings and owners alone, for tables that have no other facet."""
         return type(self)({f: v for f, v in self.any_of.items() if f in ("wing_id", "owner")})
 
     @property
     def wings(self) -> Self:
-        """Only its wings, for tables whose rows are all shared."""
+        """The scope of its wings alone, for tables whose rows are all shared."""
         return type(self)({f: v for f, v in self.any_of.items() if f == "wing_id"})
 
     @property

@@ -45,7 +45,10 @@ class Companion(Result, frozen=True):
 
 
 class EditingSession(Result, frozen=True):
-    """`asked` is what the user had last said, and the drawer holds the edit."""
+    """A conversation in which the subject was edited.
+
+    `asked` is what the user had last said, and the drawer holds the edit.
+    """
 
     session_id: str | None
     harness: str | None
@@ -62,11 +65,13 @@ class Meaning(Result, frozen=True):
 
 
 class About(Result, frozen=True):
-    """`kind` is `file`, `folder`, `symbol`, `commit`, `reference` or `unknown`; an open string.
+    """What is known of one part of a project.
+
+    `kind` is `file`, `folder`, `symbol`, `commit`, `reference` or `unknown`; an open string.
 
     `name` is what the target was taken for, and `others` are what else it could have meant.
-    `commit_count` counts all its commits, of which `commits` are the newest.
-    `note` says what a reader could otherwise get wrong, such as that the file is gone.
+    `commit_count` counts all its commits, of which `commits` are the newest. `note` says what a
+    reader could otherwise get wrong, such as that the file is gone.
     """
 
     target: str

@@ -32,7 +32,7 @@ class NewToken(Request, frozen=True):
 
 
 class Token(Result, frozen=True):
-    """`token` is given once, on creation: the ledger keeps only its hash."""
+    """A user's token. `token` is given once, on creation: the ledger keeps only its hash."""
 
     id: str
     user: str
@@ -73,7 +73,7 @@ class Revoked(Result, frozen=True):
 
 
 class SignInLink(Result, frozen=True):
-    """`path`, on the gateway, signs a browser in to the console once."""
+    """A link whose `path`, on the gateway, signs a browser in to the console once."""
 
     path: str
     expires_at: datetime

@@ -13,7 +13,10 @@ DREAM_DIARY = "dream"  # the agent whose diary names the sessions that a pass ha
 
 
 class Event(Result, frozen=True):
-    """`subject` is the id of the memory, proposal, triple or capture that it concerns."""
+    """Something that happened in a wing.
+
+    `subject` is the id of the memory, proposal, triple or capture that it concerns.
+    """
 
     id: int
     at: datetime
@@ -98,7 +101,9 @@ class Undistilled(Result, frozen=True):
 
 
 class Dream(Result, frozen=True):
-    """`unanswered` are searches in which no hit had a word of the query.
+    """What could be consolidated.
+
+    `unanswered` are searches in which no hit had a word of the query.
 
     `sessions` are the caller's own that nobody has made memories of, the newest first.
     """

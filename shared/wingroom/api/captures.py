@@ -78,7 +78,10 @@ class CaptureRequest(Request, frozen=True):
 
 
 class CaptureReceipt(WingReceipt, frozen=True):
-    """`capture_ids` has an id for each capture, whether it was `stored` now or before."""
+    """What became of the captures that were sent.
+
+    `capture_ids` has an id for each capture, whether it was `stored` now or before.
+    """
 
     capture_ids: list[str]
     stored: int

@@ -65,7 +65,7 @@ class Drawer(Placed, frozen=True):
 
     @property
     def citation(self) -> str:
-        """`path:first-last`, which editors open at the right line; or a place, or a commit."""
+        """Its citation: `path:first-last`, which editors can open; a place; or a commit."""
         if self.is_commit:
             return f"commit {(self.commit or '')[:SHORT_HASH]}"
         if self.place:
@@ -88,7 +88,10 @@ class Related(Result, frozen=True):
 
 
 class DrawerInContext(Drawer, frozen=True):
-    """`later` holds up to two later memories on its subject, any of which may overrule it."""
+    """A drawer with its neighbours and its marks.
+
+    `later` holds up to two later memories on its subject, any of which may overrule it.
+    """
 
     before: list[Drawer]
     after: list[Drawer]
@@ -103,7 +106,7 @@ class DrawerInContext(Drawer, frozen=True):
 
 
 class DrawerPage(Result, frozen=True):
-    """`next_cursor` asks for the following page, and is null on the last one."""
+    """A page of drawers. `next_cursor` asks for the following page, and is null on the last one."""
 
     drawers: list[Drawer]
     total: int
@@ -111,7 +114,10 @@ class DrawerPage(Result, frozen=True):
 
 
 class Deleted(Result, frozen=True):
-    """`drawer_ids` are all that went: a note goes whole, however many drawers it has."""
+    """What a deletion took.
+
+    `drawer_ids` are all that went: a note goes whole, however many drawers it has.
+    """
 
     drawer_id: str
     deleted: bool
@@ -121,7 +127,10 @@ class Deleted(Result, frozen=True):
 
 
 class DeletedDrawer(Result, frozen=True):
-    """`removal_id` is set if it was forgotten with others, and restores them all."""
+    """A drawer that is deleted, and not yet purged.
+
+    `removal_id` is set if it was forgotten with others, and restores them all.
+    """
 
     drawer_id: str
     content: str
@@ -134,7 +143,10 @@ class DeletedDrawer(Result, frozen=True):
 
 
 class Restored(Result, frozen=True):
-    """`content` is the text of a drawer that its source no longer has a place for."""
+    """What undoing a deletion brought back.
+
+    `content` is the text of a drawer that its source no longer has a place for.
+    """
 
     drawer_id: str
     restored: bool

@@ -59,7 +59,7 @@ class Evidence(Link, frozen=True, kw_only=True, forbid_unknown_fields=False):
 
     @property
     def cited(self) -> str:
-        """In one line, for people."""
+        """The evidence in one line, for people."""
         if self.kind == "file":
             return self._place_in_file()
         if self.kind == "commit":

@@ -30,7 +30,9 @@ class Citation(Result, frozen=True, kw_only=True):
 
 
 class Triple(Citation, frozen=True):
-    """It holds from `valid_from` until just before `valid_to`. A null start is unknown.
+    """A fact, with the time that it held.
+
+    It holds from `valid_from` until just before `valid_to`. A null start is unknown.
 
     `revised_at` is when it last changed, and `replaced_by` is the triple that superseded it.
     """
@@ -157,7 +159,10 @@ class GraphQuery(Request, frozen=True):
 
 
 class Triples(Result, frozen=True):
-    """`degraded` means that the ledger answered in Neo4j's place. The answer is the same."""
+    """The triples that a query found.
+
+    `degraded` means that the ledger answered in Neo4j's place. The answer is the same.
+    """
 
     triples: list[Triple]
     truncated: bool
@@ -250,7 +255,9 @@ class SkippedFile(Result, frozen=True):
 
 
 class FactsScanned(WingReceipt, frozen=True):
-    """`holding` counts the repository's triples that hold now, by predicate.
+    """What a scan of a repository did to the graph.
+
+    `holding` counts the repository's triples that hold now, by predicate.
 
     Nothing changes if the clone is `behind` a commit that was scanned, or if it was left `unread`
     for that reason. The client fills in `unread` and `skipped`.

@@ -29,7 +29,10 @@ class Push(Request, frozen=True):
 
 
 class Pushed(Result, frozen=True):
-    """`inbox_path` names the inbox, and `inbox_size_after` is in bytes."""
+    """The receipt for a handoff.
+
+    `inbox_path` names the inbox, and `inbox_size_after` is in bytes.
+    """
 
     target_tool: Agent
     inbox_path: str

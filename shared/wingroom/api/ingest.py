@@ -46,7 +46,10 @@ class DuplicateWarning(Result, frozen=True):
 
 
 class NoteReceipt(WingReceipt, frozen=True):
-    """`indexed` is false while the indexes catch up. Search finds the note either way."""
+    """Where a note was stored.
+
+    `indexed` is false while the indexes catch up. Search finds the note either way.
+    """
 
     drawer_id: str
     drawer_ids: list[str]
@@ -202,7 +205,10 @@ class ManifestRequest(Request, frozen=True):
 
 
 class StoredFile(Result, frozen=True):
-    """`digest` is empty when the file has to be sent again, whatever it holds."""
+    """What the palace has of a file.
+
+    `digest` is empty when the file has to be sent again, whatever it holds.
+    """
 
     digest: str
     named: bool

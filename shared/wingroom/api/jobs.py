@@ -10,7 +10,10 @@ JobState = Literal["queued", "running", "done", "failed"]
 
 
 class Progress(Result, frozen=True):
-    """`waiting` says which outage holds the stage back, if one does."""
+    """How far a stage of a job has come.
+
+    `waiting` says which outage holds the stage back, if one does.
+    """
 
     done: int = 0
     total: int = 0
@@ -18,7 +21,10 @@ class Progress(Result, frozen=True):
 
 
 class Job(Result, frozen=True):
-    """`stages` counts sources for `chunk`, and drawers for `keywords` and `vectors`."""
+    """A piece of background work.
+
+    `stages` counts sources for `chunk`, and drawers for `keywords` and `vectors`.
+    """
 
     id: str
     kind: str
@@ -47,7 +53,10 @@ class ReindexRequest(Request, frozen=True):
 
 
 class Reindexing(Result, frozen=True):
-    """`job_id` is the rebuild's, if there is one. `retried` counts the steps taken up again."""
+    """What a call to reindex started.
+
+    `job_id` is the rebuild's, if there is one. `retried` counts the steps taken up again.
+    """
 
     job_id: str | None
     model: str

@@ -20,7 +20,10 @@ Facts = Annotated[list[Annotated[list[str], Meta(min_length=3, max_length=3)]], 
 
 
 class Memory(Result, frozen=True):
-    """`timestamp` is from when it held. `content` is empty once its drawer is removed."""
+    """A version of a memory, with its evidence.
+
+    `timestamp` is from when it held. `content` is empty once its drawer is removed.
+    """
 
     drawer_id: str
     content: str
@@ -45,7 +48,9 @@ class Memory(Result, frozen=True):
 
 
 class Proposal(Result, frozen=True):
-    """`outcome` is what was decided: `approved`, `rejected`, `kept_both` or `obsolete`.
+    """A proposal that one memory replace another.
+
+    `outcome` is what was decided: `approved`, `rejected`, `kept_both` or `obsolete`.
 
     Keeping both has the `state` `rejected`, which is all that earlier clients can read.
     """
@@ -115,7 +120,10 @@ class RememberRequest(Request, frozen=True):
 
 
 class Remembered(WingReceipt, frozen=True):
-    """If `merged`, the palace knew it already, and that memory gained the evidence."""
+    """The memory that holds a statement, and those on its subject.
+
+    If `merged`, the palace knew it already, and that memory gained the evidence.
+    """
 
     drawer_id: str
     merged: bool
@@ -141,7 +149,10 @@ class EditRequest(Request, frozen=True):
 
 
 class Edited(Result, frozen=True):
-    """`replaced` is the earlier version, and null if the text was the same."""
+    """The new version of a note or memory.
+
+    `replaced` is the earlier version, and null if the text was the same.
+    """
 
     drawer_id: str
     replaced: str | None
@@ -189,7 +200,10 @@ class Judged(Result, frozen=True):
 
 
 class Curated(Result, frozen=True):
-    """`remaining` counts the captures past the limit, for the next call."""
+    """What was made of each capture that was judged.
+
+    `remaining` counts the captures past the limit, for the next call.
+    """
 
     dry_run: bool
     captures: int
@@ -198,7 +212,10 @@ class Curated(Result, frozen=True):
 
 
 class Verified(Result, frozen=True):
-    """`refused` says why nothing shared was recorded. `flagged` are the memories to look at."""
+    """What a check of the memories' evidence found.
+
+    `refused` says why nothing shared was recorded. `flagged` are the memories to look at.
+    """
 
     counts: dict[str, int]
     flagged: list[Memory]

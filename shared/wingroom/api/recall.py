@@ -12,7 +12,10 @@ WakeFormat = Literal["plain", "aaak", "protocol"]
 
 
 class WakeUp(Result, frozen=True):
-    """`tokens` is an estimate, and `drawer_ids` are those that the text quotes."""
+    """The text that a conversation starts with.
+
+    `tokens` is an estimate, and `drawer_ids` are those that the text quotes.
+    """
 
     text: str
     tokens: int
@@ -47,7 +50,10 @@ class DiaryWrite(Request, frozen=True):
 
 
 class DiaryEntry(Result, frozen=True):
-    """`prefix` is OBSERVATION, LESSON or PATTERN, if the entry starts with one."""
+    """An entry of an agent's diary.
+
+    `prefix` is OBSERVATION, LESSON or PATTERN, if the entry starts with one.
+    """
 
     drawer_id: str
     agent: str

@@ -92,7 +92,10 @@ class UserRemovalRequest(Request, frozen=True):
 
 
 class UserRemoved(Result, frozen=True):
-    """`drawers` counts their private ones. `unadministered` are wings that had no other admin."""
+    """What went with a user.
+
+    `drawers` counts their private ones. `unadministered` are wings that had no other admin.
+    """
 
     id: str | None
     user: str
@@ -115,7 +118,10 @@ class RoomRemovalRequest(Request, frozen=True):
 
 
 class RoomRemoved(Result, frozen=True):
-    """`moves` counts drawers by their new room. The other rules leave `staying` where they are."""
+    """What removing a room does.
+
+    `moves` counts drawers by their new room. The other rules leave `staying` where they are.
+    """
 
     dry_run: bool
     wing: str

@@ -228,7 +228,9 @@ class Match(Result, frozen=True):
 
 
 class Hit(Drawer, frozen=True):
-    """`score` gives the order. `similarity` is the cosine, and 0 without a vector.
+    """A drawer that a search found, with its ranking and its marks.
+
+    `score` gives the order. `similarity` is the cosine, and 0 without a vector.
 
     `relevance`, from 0 to 1, is how likely the hit is to bear on the query, and can be compared
     between queries. `form` is `code`, `doc`, `message`, `note`, `memory` or `commit`, and later
@@ -258,7 +260,9 @@ class Hit(Drawer, frozen=True):
 
 
 class SearchResults(Result, frozen=True):
-    """`degraded` says, for each leg that could not answer, why not.
+    """A search's hits, and how they were found.
+
+    `degraded` says, for each leg that could not answer, why not.
 
     `weak` is true when no hit's relevance reaches `RELEVANCE_FLOOR`. `hints` say why a search found
     nothing, such as a misspelt room.

@@ -24,7 +24,10 @@ class OpenStep(Quoted, frozen=True):
 
 
 class SessionCommit(Quoted, frozen=True):
-    """`text` is the commit's subject. `commit` is null if the transcript lacks its hash."""
+    """A commit that was made in a conversation.
+
+    `text` is the commit's subject. `commit` is null if the transcript lacks its hash.
+    """
 
     commit: str | None = None
 

@@ -22,9 +22,12 @@ class RoomCount(Result, frozen=True):
 
 
 class Status(Result, frozen=True):
-    """`pending` counts drawers without a vector. `scopes` and `taxonomy_entries` repeat `wings`
-    and `taxonomy_count`, under the names that mempal's command line uses. By kind, a commit
-    counts as a `file`, and a memory as a `note`."""
+    """What a palace holds.
+
+    `pending` counts drawers without a vector. `scopes` and `taxonomy_entries` repeat `wings` and
+    `taxonomy_count`, under the names that mempal's command line uses. By kind, a commit counts as a
+    `file`, and a memory as a `note`.
+    """
 
     schema_version: int
     drawer_count: int
@@ -45,7 +48,7 @@ class Status(Result, frozen=True):
 
 
 class AuditEntry(Result, frozen=True):
-    """`detail` holds ids and counts, never stored text."""
+    """An entry of the audit log. `detail` holds ids and counts, never stored text."""
 
     id: int
     at: datetime

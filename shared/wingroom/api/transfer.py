@@ -32,7 +32,10 @@ class Header(Record, frozen=True, tag="wingroom-export"):
 
 
 class End(Record, frozen=True, tag="end"):
-    """Without it the file was cut short. `records` counts those between it and the header."""
+    """The last line of an export.
+
+    Without it the file was cut short. `records` counts those between it and the header.
+    """
 
     records: int
 

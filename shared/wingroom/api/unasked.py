@@ -39,7 +39,9 @@ class EditRecall(Request, frozen=True):
 
 
 class Recollection(Result, frozen=True):
-    """`text` is for the agent, and is empty if nothing is worth saying. It quotes `drawer_ids`.
+    """What is recalled for a prompt.
+
+    `text` is for the agent, and is empty if nothing is worth saying. It quotes `drawer_ids`.
 
     `lays_down` is true of a prompt that seems to state a decision or a standing rule.
     """

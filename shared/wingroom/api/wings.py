@@ -25,7 +25,7 @@ class WingContents(Result, frozen=True):
 
 
 class Removal(Result, frozen=True):
-    """`restore` takes its `id`, until a purge."""
+    """A wing's removal. `restore` takes its `id`, until a purge."""
 
     id: str
     at: datetime
@@ -33,7 +33,10 @@ class Removal(Result, frozen=True):
 
 
 class WingSummary(Result, frozen=True):
-    """`former_names` still lead to the wing. One with a `removal` is hidden from all else."""
+    """A wing, with its size.
+
+    `former_names` still lead to the wing. One with a `removal` is hidden from all else.
+    """
 
     name: str
     role: RoleName
@@ -78,7 +81,10 @@ class RemoveWing(Request, frozen=True):
 
 
 class AccessGain(Result, frozen=True):
-    """After a merge, `user` has `role` over what `wing` holds now, where they `had` less."""
+    """Access that a merge would give.
+
+    After a merge, `user` has `role` over what `wing` holds now, where they `had` less.
+    """
 
     user: str
     wing: str

@@ -38,7 +38,7 @@ class Counts(NamedTuple):
 
 
 class Graph(Protocol):
-    """Any call may raise `UnavailableError`."""
+    """The store that answers questions about triples. Any call may raise `UnavailableError`."""
 
     def start(self) -> None:
         """Follow the ledger from now on, whether or not anyone asks anything."""

@@ -70,7 +70,7 @@ class KeywordIndex(Protocol):
     def count(self, generation: Generation) -> int: ...
 
     def keys(self, generation: Generation) -> list[int]:
-        """Of all its entries. This reads the whole index, and finds what damage it can."""
+        """Lists every entry's key. This reads the whole index, and finds what damage it can."""
 
     def stored(self) -> list[StoredIndex]:
         """List the index of every generation in the store, whichever palace made it."""

@@ -27,7 +27,10 @@ class Cypher:
         self._transaction, self._prefix = transaction, prefix
 
     def __call__(self, statement: str, **values: object) -> list[Record]:
-        """`@` in a statement starts the name of a label, a type or an index, which is prefixed."""
+        """Runs a Cypher statement.
+
+        `@` in a statement starts the name of a label, a type or an index, which is prefixed.
+        """
         parameters = {name: _stored(value) for name, value in values.items()}
         return list(self._transaction.run(statement.replace("@", self._prefix), parameters))
 

@@ -201,7 +201,10 @@ def _faults() -> Iterator[None]:
 
 
 def _item_fault(status: int, kind: str) -> WingroomError:
-    """The item's reason is left out, since it may quote the text."""
+    """Makes the error for an item that a bulk call refused.
+
+    The item's reason is left out, since it may quote the text.
+    """
     if kind == _NO_INDEX:
         return IndexLostError(_LOST)
     fault = WingroomError if status == HTTPStatus.BAD_REQUEST else UnavailableError

@@ -44,7 +44,10 @@ _ONE_BYTE_EACH = models.ScalarQuantization(
 
 
 def connect(url: str, api_key: str | None) -> QdrantClient:
-    """Only a remote https server is reached through a proxy: a plain one is on the same network."""
+    """Makes a client for a Qdrant server.
+
+    Only a remote https server is reached through a proxy: a plain one is on the same network.
+    """
     is_proxied = url.startswith("https://") and not names_this_machine(url)
     authority = private_ca(url)
     if authority:

@@ -8,7 +8,10 @@ class JobRunner(Protocol):
     """Sees that each due step in the ledger is performed, at least once."""
 
     def start(self, perform: Callable[[int], None]) -> None:
-        """`perform` takes a step's id. A runner whose workers live elsewhere does not call it."""
+        """Starts to run steps.
+
+        `perform` takes a step's id. A runner whose workers live elsewhere does not call it.
+        """
 
     def wake(self) -> None:
         """Steps were queued. This only saves time: a runner finds them regardless."""

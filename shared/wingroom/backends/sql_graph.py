@@ -17,10 +17,10 @@ class SqlGraph:
         self._ledger = ledger
 
     def start(self) -> None:
-        """There is no copy to keep up."""
+        """Does nothing, since there is no copy to keep up."""
 
     def catch_up(self) -> None:
-        """It is never behind."""
+        """Does nothing, since it is never behind."""
 
     def find(self, view: View, pattern: Pattern, most: int) -> list[TripleRow]:
         query = select(triples).where(*_in(view))
@@ -61,7 +61,7 @@ class SqlGraph:
         return self._commonest(union_all(*ends).subquery(), most)
 
     def close(self) -> None:
-        """The ledger is its palace's to close."""
+        """Does nothing, since the ledger is its palace's to close."""
 
     def _commonest(self, mentions: Subquery, most: int) -> list[tuple[str, int]]:
         age = mentions.c.recorded_at, mentions.c.place
@@ -80,7 +80,10 @@ class SqlGraph:
 
 
 def _mentions(view: View, part: str) -> Select[*tuple[Any, ...]]:
-    """`place` orders the mentions of one moment: by triple, and a subject before its object."""
+    """Selects each triple's subject or object, as a mention of an entity.
+
+    `place` orders the mentions of one moment: by triple, and a subject before its object.
+    """
     return select(
         triples.c[f"{part}_key"].label("key"),
         triples.c[part].label("name"),

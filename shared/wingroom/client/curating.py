@@ -166,7 +166,10 @@ def _send(
 
 
 def _with_anchors(tree: Tree, capture: Capture) -> Capture:
-    """Its key is fixed first: the same payload is one capture, though its files have changed."""
+    """Anchors a capture's files in the checkout.
+
+    Its key is fixed first: the same payload is one capture, though its files have changed.
+    """
     key = capture.idempotency_key or digest(msgspec.json.encode(capture).decode())
     files = [_anchored(tree, file) for file in capture.files]
     return replace(capture, files=files, idempotency_key=key)

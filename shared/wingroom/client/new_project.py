@@ -18,7 +18,10 @@ from wingroom.settings_file import edit_settings
 
 
 class Linked(NamedTuple):
-    """`former_wing` is the one that the project has been stored in so far, if that is another."""
+    """A folder that was linked to a wing.
+
+    `former_wing` is the one that the project has been stored in so far, if that is another.
+    """
 
     wing: str
     folder: Path

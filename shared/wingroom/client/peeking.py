@@ -33,7 +33,10 @@ class Said(Result, frozen=True):
 
 
 class Peek(Result, frozen=True):
-    """`truncated` means that earlier messages were left out, or that a long one was cut."""
+    """The end of another agent's conversation.
+
+    `truncated` means that earlier messages were left out, or that a long one was cut.
+    """
 
     partner_tool: Agent
     session_path: str | None

@@ -30,7 +30,10 @@ class IngestOptions:
 
 @dataclass
 class IngestReport:
-    """`errors` are the paths that could not be taken at all. The others were, regardless."""
+    """What an ingest stored, and what it left out.
+
+    `errors` are the paths that could not be taken at all. The others were, regardless.
+    """
 
     wings: list[str] = field(default_factory=list)
     created_wings: list[str] = field(default_factory=list)

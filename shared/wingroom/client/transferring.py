@@ -26,7 +26,10 @@ _NO_PLACE = "glossary entries, tunnels or triples that have no place here"
 
 @dataclass
 class ImportReport:
-    """`left` counts what the other tool's store has and this palace has no place for."""
+    """What an import brought in.
+
+    `left` counts what the other tool's store has and this palace has no place for.
+    """
 
     tool: str = "wingroom"
     counts: Counter[str] = field(default_factory=Counter)

@@ -47,7 +47,7 @@ class Transport:
 
     @property
     def url(self) -> str:
-        """Of the gateway that answered last."""
+        """The address of the gateway that answered last."""
         address = None if self._settings.url else read_address(self._settings)
         return address.url if address else self._settings.url or ""
 

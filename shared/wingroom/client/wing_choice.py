@@ -101,7 +101,7 @@ class Projects:
         return existing.name if existing else name
 
     def to_write(self, tree: Tree, wing: str | None) -> Project:
-        """As `of`, for a write. A 0.1.0 gateway is asked too, since it lists no clones."""
+        """Finds the project to write to. A 0.1.0 gateway is asked too, since it lists no clones."""
         project = self.of(tree, wing)
         is_older = any(each.known_roots is None for each in self.wings)
         if not is_older or project.is_named or project.is_recognised:
@@ -183,7 +183,10 @@ class Projects:
         return next((r for r in known or () if r.is_repository and not r.submodule), None)
 
     def _among_independent_roots(self, tree: Tree) -> Recognition:
-        """A submodule's place in its parent's wing is not for a clone that stands alone."""
+        """Recognises a tree among the roots that are no submodules.
+
+        A submodule's place in its parent's wing is not for a clone that stands alone.
+        """
         known = [each for wing in self.wings for each in _roots_of(wing)]
         independent = [each for each in known if not each.root.submodule]
         return Recognition(tree, independent, wing_is_named=False)

@@ -62,7 +62,10 @@ class Api:
 
 
 def _read(response: httpx2.Response, deadline: float) -> bytes:
-    """The client's own timeout is for each part, so an answer that trickles would never end."""
+    """Reads an answer's body by a deadline.
+
+    The client's own timeout is for each part, so an answer that trickles would never end.
+    """
     body = bytearray()
     for part in response.iter_bytes():
         body += part

@@ -66,7 +66,10 @@ class ApiEncoder(Encoder):
         return np.stack([made[text] for text in texts])
 
     def embed_in_batches(self, texts: Sequence[str]) -> Iterator[dict[str, Vectors]]:
-        """A refused batch is halved until the text at fault is alone, and that is read in parts."""
+        """Embeds texts, and yields each batch's vectors.
+
+        A refused batch is halved until the text at fault is alone, and that is read in parts.
+        """
         waiting = [texts[at : at + BATCH_TEXTS] for at in range(0, len(texts), BATCH_TEXTS)]
         takes_other_texts = False
         has_refused = False
@@ -97,7 +100,7 @@ class ApiEncoder(Encoder):
         return np.asarray(self._breaker.call(lambda: self._checked([text], self._query_seconds))[0])
 
     def familiarity(self, text: str) -> float:
-        """An API does not show its vocabulary, and most hosted models are multilingual."""
+        """Takes any text for familiar: an API shows no vocabulary, and most are multilingual."""
         return 1.0
 
     def check(self) -> str | None:

@@ -77,7 +77,10 @@ class EmbeddingApi:
             )
 
     def _failure(self, status: int) -> ModelUnavailableError:
-        """The body is left out: it may quote the text, and errors are kept in the ledger."""
+        """Makes the error for a refusal by the API.
+
+        The body is left out: it may quote the text, and errors are kept in the ledger.
+        """
         advice = _ADVICE.get(status, "check embed.api_model and embed.api_endpoint")
         if status >= 500:
             advice = "check the server"
@@ -112,7 +115,10 @@ class EmbeddingApi:
 
 
 def _embeddings_url(endpoint: str) -> str:
-    """The endpoint may be a server's address, its `/v1`, or the whole route."""
+    """Gives the address to post texts to.
+
+    The endpoint may be a server's address, its `/v1`, or the whole route.
+    """
     endpoint = endpoint.rstrip("/")
     parts = urlsplit(endpoint)
     if parts.scheme not in ("http", "https"):

@@ -73,7 +73,10 @@ class LlmReranker:
         return [1 / (named.index(number) + 1) if number in named else 0.0 for number in numbered]
 
     def _ask(self, question: bytes) -> str:
-        """A language model is slow at any question, so it is doubted only after a failure."""
+        """Asks the model, and returns its reply.
+
+        A language model is slow at any question, so it is doubted only after a failure.
+        """
         if self._breaker.is_in_doubt:
             raise ModelUnavailableError(
                 f"no answer from the API at {self._api.host}; check rerank.api_endpoint"

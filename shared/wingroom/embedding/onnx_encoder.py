@@ -48,7 +48,10 @@ class OnnxEncoder(Encoder):
         self._misreading = self._find_misreading(prefixes)
 
     def embed(self, texts: Sequence[str]) -> Vectors:
-        """A text too long for the window is read in equal parts, and gets their mean."""
+        """Embeds passages.
+
+        A text too long for the window is read in equal parts, and gets their mean.
+        """
         prefix = self._config.passage_prefix
         windows = [
             (number, window)

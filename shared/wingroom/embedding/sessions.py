@@ -19,7 +19,7 @@ _UNWANTED_OPTIMISERS = ["SkipLayerNormFusion"]  # the fused operator is slower t
 
 
 class Session:
-    """It runs on one core. Batches side by side beat a shared batch."""
+    """A model in onnxruntime. It runs on one core: batches side by side beat a shared batch."""
 
     def __init__(self, files: ModelFiles, output: Output, *, prefer_shipped: bool = False) -> None:
         """`output` shapes a graph that is built here. A shipped one answers as it does."""
@@ -42,7 +42,10 @@ class Session:
         self.output = "sentence_embedding" if "sentence_embedding" in outputs else outputs[0]
 
     def run(self, batch: Sequence[list[int]], second_from: int | None = None) -> Vectors:
-        """In a pair of texts, `second_from` is the place of the second's first token."""
+        """Runs the model on a batch of token ids.
+
+        In a pair of texts, `second_from` is the place of the second's first token.
+        """
         longest = max(map(len, batch))
         feed = {
             name: np.array(

@@ -36,7 +36,10 @@ class RootRow(Struct, frozen=True):
 
 
 class CheckoutRow(Struct, frozen=True):
-    """With no host and folder, it only says that its owner has stored something from the root."""
+    """Where a user has a root checked out.
+
+    With no host and folder, it only says that its owner has stored something from the root.
+    """
 
     root_id: str
     owner: str

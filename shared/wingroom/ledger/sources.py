@@ -114,7 +114,7 @@ def lock(db: Connection, keys: Collection[str]) -> dict[str, SourceRow]:
 
 
 def lock_free(db: Connection, keys: Collection[str]) -> dict[str, SourceRow]:
-    """As `lock`, but leaves out the sources that another transaction holds, and never waits."""
+    """Locks sources without waiting, and leaves out those that another transaction holds."""
     query = _ROWS.where(sources.c.key.in_(keys)).with_for_update(skip_locked=True)
     return {row.key: SourceRow(*row) for row in db.execute(query)}
 
@@ -125,7 +125,7 @@ def touch(db: Connection, key: str) -> None:
 
 
 def touch_all(db: Connection, keys: Collection[str]) -> dict[str, int]:
-    """As `touch`, for many sources. Returns the version that each had."""
+    """Does what `touch` does, for many sources. Returns the version that each had."""
     chosen = one_of(sources.c.key, keys)
     query = select(sources.c.key, sources.c.version).where(chosen).order_by(sources.c.key)
     versions = dict(db.execute(query.with_for_update()).all())

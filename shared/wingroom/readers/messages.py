@@ -64,7 +64,10 @@ def prepared(messages: Iterable[Message]) -> Iterator[tuple[Message, int]]:
 
 
 def mark_of(message: Message, source_file: str, room: str | None) -> Mark:
-    """Its digest changes exactly when the message has to be stored again."""
+    """Makes the mark by which the gateway knows a message.
+
+    Its digest changes exactly when the message has to be stored again.
+    """
     facts = (
         message.role,
         message.name,

@@ -67,7 +67,10 @@ class Filters:
 
 @dataclass(frozen=True)
 class Matches:
-    """`whole` are the files and conversations that are to stay out, whatever they come to say."""
+    """All that a removal takes.
+
+    `whole` are the files and conversations that are to stay out, whatever they come to say.
+    """
 
     sources: dict[str, SourceRow]  # all in the scope, by key
     drawers: list[LiveDrawer]

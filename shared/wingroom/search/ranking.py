@@ -168,7 +168,7 @@ def current_first(hits: list[Candidate], query: Query) -> list[Candidate]:
 
 
 def newer_first(hits: list[Candidate], query: Query) -> list[Candidate]:
-    """Of two memories in dispute, puts the newer just before the older."""
+    """Puts the newer of two memories in dispute just before the older."""
     by_key = {hit.cited.key: hit for hit in hits}
     for hit in hits:
         if hit.validity.stale or not hit.successor or not hit.successor.cited.follows(hit.cited):

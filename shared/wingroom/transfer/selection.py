@@ -9,7 +9,10 @@ from wingroom.access.viewer import Viewer
 
 @dataclass(frozen=True)
 class Selection:
-    """`names` has the name of each wing to export, by id. `asked_for` is None if that is all."""
+    """What an export takes.
+
+    `names` has the name of each wing to export, by id. `asked_for` is None if that is all.
+    """
 
     viewer: Viewer
     names: Mapping[str, str]

@@ -14,7 +14,10 @@ class AboutCalls(Calls):
         limit: int = USUAL_COMMITS,
         commits: Sequence[str] = (),
     ) -> About:
-        """`about.about_at` adds what only a checkout knows: the `commits` of a part of a file."""
+        """Tells what is known of a file, folder, symbol, commit or issue.
+
+        `about.about_at` adds what only a checkout knows: the `commits` of a part of a file.
+        """
         self.require_release("0.2.0", "`about`")
         given = ",".join(commits) or None
         return self._call(

@@ -22,7 +22,10 @@ class ActivityCalls(Calls):
         )
 
     def resume(self, wing: str) -> Resume:
-        """`resuming.resume_at` adds what only a checkout knows."""
+        """Tells what has happened in a wing since the caller's checkpoint.
+
+        `resuming.resume_at` adds what only a checkout knows.
+        """
         return self._call("GET", "/api/resume", Resume, wing=wing)
 
     def dream(self, wing: str | None = None, limit: int = 20) -> Dream:

@@ -21,7 +21,10 @@ class BranchCalls(Calls):
         return self._call("GET", "/api/branches", list[Tie], wing=wing)
 
     def settle_branches(self, request: SettleRequest) -> Settled:
-        """`branches.settle` makes the request from a checkout."""
+        """Records what became of side branches, for the memories that hold on them.
+
+        `branches.settle` makes the request from a checkout.
+        """
         self.require_release(BRANCHES_RELEASE, "memories of branches")
         return self._call("POST", "/api/branches/settle", Settled, request)
 

@@ -126,7 +126,7 @@ class CurationCalls(Calls):
         )
 
     def record_findings(self, request: VerifyRequest) -> Verified:
-        """`curating.verify` makes them from a checkout."""
+        """Records what a checkout says of evidence. `curating.verify` makes the findings."""
         return self._call("POST", "/api/verify", Verified, request)
 
 

@@ -16,7 +16,7 @@ HISTORY_RELEASE = "0.2.0"
 
 
 class HistoryCalls(Calls):
-    """`history.scan` makes these requests from a checkout."""
+    """The calls that store a repository's commits. `history.scan` makes them from a checkout."""
 
     def known_commits(self, request: KnownCommitsRequest) -> list[KnownCommit]:
         self.require_release(HISTORY_RELEASE, "storing commits")

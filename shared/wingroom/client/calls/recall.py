@@ -32,7 +32,7 @@ class RecallCalls(Calls):
         budget: int | None,
         session: str | None = None,
     ) -> WakeUp:
-        """Without this machine's identity, which `waking.wake_up` adds."""
+        """Gives the wake-up text, without this machine's identity, which `waking.wake_up` adds."""
         return self._call(
             "GET",
             "/api/wake-up",

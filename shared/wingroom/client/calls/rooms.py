@@ -26,7 +26,10 @@ class RoomCalls(Calls):
         return self._call("GET", "/api/wings", list[WingInfo])
 
     def record_root(self, report: RootReport) -> KnownRoot:
-        """`wings.writing_to` makes the report from a checkout."""
+        """Tells the palace of a repository or folder that is written from.
+
+        `wings.writing_to` makes the report from a checkout.
+        """
         self.require_release("0.2.0", "knowing a repository by its history")
         return self._call("POST", "/api/roots", KnownRoot, report)
 

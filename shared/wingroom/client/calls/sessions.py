@@ -15,6 +15,9 @@ class SessionCalls(Calls):
         )
 
     def session(self, id_: str, wing: str | None = None) -> Session:
-        """The start of an id is enough, if no other has it. A subagent's gives its parent."""
+        """Digests one conversation.
+
+        The start of an id is enough, if no other has it. A subagent's gives its parent.
+        """
         self.require_release("0.2.0", "`sessions show`")
         return self._call("GET", path_of("sessions", id_.partition("/")[0]), Session, wing=wing)

@@ -18,12 +18,15 @@ class WingCalls(Calls):
 
     @or_fields_of(MergeWings)
     def merge_wings(self, request: MergeWings) -> WingChange:
-        """The content has moved once the answer's job is done."""
+        """Moves one wing's content into another.
+
+        The content has moved once the answer's job is done.
+        """
         self.require_release("0.2.0", "merging wings")
         return self._call("POST", "/api/wings/merge", WingChange, request)
 
     @or_fields_of(RemoveWing)
     def remove_wing(self, request: RemoveWing) -> WingChange:
-        """`restore` takes the answer's `removal_id`."""
+        """Removes a wing. `restore` takes the answer's `removal_id`."""
         self.require_release("0.2.0", "removing a wing")
         return self._call("POST", "/api/wings/remove", WingChange, request)

@@ -26,7 +26,7 @@ _CHORES = listed(
 
 
 def revert(old: Claim, new: Claim) -> str | None:
-    """`Enable HTTP/3 at the edge`, then `Revert "Enable HTTP/3 at the edge"`."""
+    """Tells a revert: `Enable HTTP/3 at the edge`, then `Revert "Enable HTTP/3 at the edge"`."""
     if not new.is_revert or old.is_revert:
         return None
     undone = _keys(new.words)
@@ -36,7 +36,7 @@ def revert(old: Claim, new: Claim) -> str | None:
 
 
 def given_up(old: Claim, new: Claim) -> str | None:
-    """`Styles use Sass`, then `Styles use Tailwind instead of Sass`, or a move from Sass."""
+    """Tells a thing given up: `Styles use Sass`, then `Styles use Tailwind instead of Sass`."""
     gone = _keys(new.given_up)
     if not gone or not gone <= _keys(old.words) or old.is_negated or _is_past(old):
         return None
@@ -54,7 +54,7 @@ def given_up(old: Claim, new: Claim) -> str | None:
 
 
 def opposite(old: Claim, new: Claim) -> str | None:
-    """`Warm the cache before a release`, then `Warm the cache after a release`."""
+    """Tells opposites: `Warm the cache before a release`, then `Warm the cache after a release`."""
     old_words, new_words = words_of(old.text), words_of(new.text)
     if len(old_words) != len(new_words):
         return None
@@ -66,7 +66,7 @@ def opposite(old: Claim, new: Claim) -> str | None:
 
 
 def negation(old: Claim, new: Claim) -> str | None:
-    """`Refunds require approval`, then `Refunds do not require approval`, or the reverse."""
+    """Tells a denial, either way: `Refunds need approval` and `Refunds do not need approval`."""
     if old.is_negated == new.is_negated or not (old.words and new.words):
         return None
     denied, held = (old, new) if old.is_negated else (new, old)
@@ -82,7 +82,7 @@ def negation(old: Claim, new: Claim) -> str | None:
 
 
 def another_value(old: Claim, new: Claim) -> str | None:
-    """`Tokens expire after 60 minutes`, then `Tokens expire after 15 minutes`."""
+    """Tells a new value: `Tokens last 60 minutes`, then `Tokens last 15 minutes`."""
     if old.is_negated or new.is_negated or new.is_revert or new.given_up or _is_past(old):
         return None
     was = _value(old, new)

@@ -38,7 +38,10 @@ class Bert:
         return embedded
 
     def _roberta_embeddings(self) -> str:
-        """The fused operator would need XLM-R's 250,000 words in fp32, at twice the size."""
+        """Adds RoBERTa's embeddings, node by node.
+
+        The fused operator would need XLM-R's 250,000 words in fp32, at twice the size.
+        """
         graph = self._graph
         first = self._config.get("pad_token_id", 1) + 1  # positions count from after the padding's
         table = graph.weight("embeddings.position_embeddings.weight")[first:]

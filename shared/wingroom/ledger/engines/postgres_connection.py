@@ -76,7 +76,7 @@ class WatchedConnection(psycopg.Connection[Any]):
 
 
 def _server_timeouts(deadlines: Deadlines, pace: Pace) -> dict[str, float]:
-    """In seconds, of which 0 is no limit."""
+    """Gives the server's timeouts for a pace, in seconds, of which 0 is no limit."""
     statement = lock = idle = 0.0
     if pace == "request":
         statement, lock = deadlines.statement_seconds, deadlines.lock_seconds

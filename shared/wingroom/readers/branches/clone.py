@@ -90,7 +90,10 @@ class Clone:
 
     @property
     def knows_side_branches(self) -> bool:
-        """With no known default, any branch may be it, unless the clone has left others out."""
+        """Tells whether side branches can be told from the default one.
+
+        With no known default, any branch may be it, unless the clone has left others out.
+        """
         return self.default is not None or has_one_branch(self.tree)
 
     def is_in_default(self, commit: str) -> bool:

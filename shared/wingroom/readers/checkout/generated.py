@@ -53,7 +53,7 @@ _SAVED_PAGE = re.compile(r"<!--\s*(?:saved from url=|Page saved with SingleFile)
 
 
 def head_of(file: Path) -> str:
-    """As much of a file as tells where it came from. The marks sought in it are all ASCII."""
+    """Reads as much of a file as tells where it came from. The marks sought in it are all ASCII."""
     with file.open("rb") as stream:
         data = stream.read(SCRIPT_BYTES if file.name.endswith(SCRIPTS) else HEAD_BYTES)
     return data.decode("ascii", errors="ignore")

@@ -31,7 +31,7 @@ class Tracked:
         return composed(path).lower() in self._paths
 
     def mark(self, path: str) -> str | None:
-        """`generated` or `vendored`, if an attribute says so of a file or of all in a folder."""
+        """Gives `generated` or `vendored`, if an attribute says so of a file or a whole folder."""
         return self._marks.get(composed(path))
 
     def vouches_for(self, path: str) -> bool:

@@ -51,10 +51,12 @@ class Block(Struct, frozen=True, array_like=True):
 
 
 class Anchor(Struct, frozen=True, array_like=True):
-    """With `lines` it is of those; else with `symbol`, of that; else of the whole file.
+    """What evidence cites, in a form that can be found again after edits.
 
-    Wingroom 0.1.0 reads only version 1, and leaves the rest unchecked. So version 2 is kept for
-    the symbols that it would name or measure differently, and then call changed or gone.
+    With `lines` it is of those; else with `symbol`, of that; else of the whole file.
+
+    Wingroom 0.1.0 reads only version 1, and leaves the rest unchecked. So version 2 is kept for the
+    symbols that it would name or measure differently, and then call changed or gone.
     """
 
     version: Literal[1, 2]

@@ -25,7 +25,10 @@ class Lost(NamedTuple):
 
 
 class Tracer:
-    """Only files written since are suspected, so that an old copy never passes for a move."""
+    """Finds where a cited file or symbol has moved.
+
+    Only files written since are suspected, so that an old copy never passes for a move.
+    """
 
     def __init__(self, disk: Disk, head: str | None, lost: Sequence[Lost]) -> None:
         self._disk = disk

@@ -23,7 +23,10 @@ class Step(NamedTuple):
 
 
 class Versions(NamedTuple):
-    """`steps` run from the oldest to the tip. `is_cut_off` if the clone lacks earlier ones."""
+    """The versions of a repository's manifests.
+
+    `steps` run from the oldest to the tip. `is_cut_off` if the clone lacks earlier ones.
+    """
 
     steps: list[Step]
     is_cut_off: bool

@@ -40,7 +40,10 @@ class Reader(Protocol[_Read]):
 
 
 class Stated(NamedTuple):
-    """`horizon` is the first commit that could be read, if there were others before it."""
+    """What a repository's manifests stated, and when.
+
+    `horizon` is the first commit that could be read, if there were others before it.
+    """
 
     tip: Moment
     horizon: Moment | None

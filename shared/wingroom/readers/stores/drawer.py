@@ -15,7 +15,10 @@ from wingroom.text.redaction import redact
 
 @dataclass(frozen=True, slots=True)
 class ForeignDrawer:
-    """`id` is the other tool's own, which its triples and notes cite. What a row lacks is None."""
+    """A drawer of another tool's store.
+
+    `id` is the other tool's own, which its triples and notes cite. What a row lacks is None.
+    """
 
     id: str
     text: str

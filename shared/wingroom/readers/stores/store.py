@@ -21,7 +21,10 @@ _SORTING = """
 
 
 class Store(ABC):
-    """`left` counts what is not taken. It and `warnings` are complete once `drawers` has ended."""
+    """Another tool's store, open for reading.
+
+    `left` counts what is not taken. It and `warnings` are complete once `drawers` has ended.
+    """
 
     tool: str
 

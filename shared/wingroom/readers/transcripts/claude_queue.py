@@ -48,6 +48,9 @@ class PromptQueue:
                 return
 
     def take_absorbed(self) -> list[Record]:
-        """Call it at each reply: by then, any other record of a removed prompt has been written."""
+        """Takes the prompts that left the queue without being delivered.
+
+        Call it at each reply: by then, any other record of a removed prompt has been written.
+        """
         removed, self._removed = self._removed, []
         return [queued.record for queued in removed if not queued.is_delivered]

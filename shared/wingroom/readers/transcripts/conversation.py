@@ -24,7 +24,10 @@ class BrokenZipError(OSError):
 
 @dataclass(frozen=True, kw_only=True)
 class Conversation:
-    """`messages` may be lazy: consume it once, before asking for the next conversation."""
+    """A conversation, as a reader found it.
+
+    `messages` may be lazy: consume it once, before asking for the next conversation.
+    """
 
     harness: str | None = None
     id: str | None = None

@@ -42,7 +42,10 @@ def recognises(head: Sequence[Fields]) -> bool:
 
 
 def read(document: Document) -> Iterator[Conversation]:
-    """Its path is `SLUG/agent-transcripts/ID/ID.jsonl`, or `…/ID/subagents/ID.jsonl`."""
+    """Reads a Cursor transcript.
+
+    Its path is `SLUG/agent-transcripts/ID/ID.jsonl`, or `…/ID/subagents/ID.jsonl`.
+    """
     path = document.path
     parent = as_label(path.parent.parent.name) if path.parent.name == "subagents" else None
     project = next((each.parent for each in path.parents if each.name == _FOLDER), None)

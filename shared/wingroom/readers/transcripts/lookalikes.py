@@ -103,7 +103,7 @@ def _has_turns(items: Sequence[Fields]) -> bool:
 
 
 def _speaker(label: str) -> str:
-    """`user`, for `User`, `user.message` or `user_message`."""
+    """Gives the speaker in a label: `user`, for `User`, `user.message` or `user_message`."""
     return label.lower().removesuffix("message").rstrip("._")
 
 

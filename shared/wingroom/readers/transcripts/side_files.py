@@ -174,7 +174,7 @@ def _is_slack_channel(folder: _Folder) -> bool:
 
 
 def _google_takeout(folder: _Folder) -> set[str]:
-    """Its chat products. The other folders of a Takeout, such as Drive, hold a person's files."""
+    """Names a Takeout's chat products. Its other folders, such as Drive, hold a person's files."""
     if folder.path.name.startswith("Takeout") or folder.path.parent.name.startswith("Takeout"):
         chats = set() if folder.path.name == "Drive" else folder.matching(_GOOGLE_CHATS)
         return chats | (folder.names & {"archive_browser.html"})
@@ -240,21 +240,21 @@ def _gemini_project(folder: _Folder) -> set[str]:
 
 
 def _copilot_session(folder: _Folder) -> set[str]:
-    """Its plan, checkpoints and files lie beside its log."""
+    """Names the plan, checkpoints and files that lie beside a Copilot session's log."""
     if "workspace.yaml" not in folder.names or folder.names & _PROJECT_MARKS:
         return set()
     return folder.names if folder.says("events.jsonl", r'"session\.start"') else set()
 
 
 def _cursor_project(folder: _Folder) -> set[str]:
-    """Its terminals and tools' output lie beside its transcripts."""
+    """Names the terminals and tools' output that lie beside Cursor's transcripts."""
     if folder.path.parent.name == "projects" and not folder.names & _PROJECT_MARKS:
         return folder.names if "agent-transcripts" in folder.names else set()
     return set()
 
 
 def _opencode_data(folder: _Folder) -> set[str]:
-    """Its logins, snapshots and tools' output lie beside its database."""
+    """Names the logins, snapshots and tools' output that lie beside OpenCode's database."""
     if folder.path.name == "opencode" and not folder.names & _PROJECT_MARKS:
         return folder.names if folder.matching(DATABASE_NAME) else set()
     return set()

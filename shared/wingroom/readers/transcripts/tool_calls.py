@@ -32,7 +32,10 @@ _BASE64 = re.compile(r"(?<![\w+/])(?=[\w+/]*\d)[A-Za-z\d+/]{160,}=*")
 
 @dataclass
 class ToolCall:
-    """It is written as `text.tool_lines` reads it. A call to Wingroom is written as nothing."""
+    """An agent's call to a tool.
+
+    It is written as `text.tool_lines` reads it. A call to Wingroom is written as nothing.
+    """
 
     name: str
     arguments: Fields

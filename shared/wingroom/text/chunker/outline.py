@@ -10,7 +10,10 @@ MAX_HEADING_CHARS = 200
 
 @dataclass
 class Outline:
-    """`ranks[i]` says how good a cut before line `i` is: the lower, the better."""
+    """The structure of a text, by which it is cut.
+
+    `ranks[i]` says how good a cut before line `i` is: the lower, the better.
+    """
 
     ranks: list[int]
     smallest_section: int  # in tokens; a smaller one is joined to the next

@@ -32,7 +32,10 @@ class Section(NamedTuple):
 
 
 class Layout(NamedTuple):
-    """`head` is the title and what stands before the next heading. Code is left out."""
+    """The parts of a decision record.
+
+    `head` is the title and what stands before the next heading. Code is left out.
+    """
 
     front_matter: list[str]
     head: Section

@@ -98,7 +98,7 @@ class Layout:
         self._has_labels = suffix not in _NO_LABELS
 
     def extent(self, line: int) -> tuple[int, int]:
-        """Its first line, with decorators, and its last."""
+        """Gives the first line of the definition at a line, with its decorators, and its last."""
         return self._start(line - 1) + 1, self._end(line - 1) + 1
 
     def comments_start(self, line: int) -> int:

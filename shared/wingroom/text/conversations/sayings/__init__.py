@@ -66,7 +66,10 @@ def _answers(message: str, reply_before: str) -> list[Saying]:
 
 
 def _is_answer(reply: str, question: str) -> bool:
-    """A reply to "this or that?" must name one of them, or it may be about something else."""
+    """Tells whether a reply settles a question that offers a choice.
+
+    A reply to "this or that?" must name one of them, or it may be about something else.
+    """
     if not cues.CHOICE.search(question):
         return False
     if " or " not in question:
