@@ -13,6 +13,7 @@ Goal = Literal["keywords", "vectors", "done"]
 
 FIRST_POLL_SECONDS = 0.02
 LONGEST_POLL_SECONDS = 0.5
+JOBS_A_POLL = 8  # more would keep the progress fresher, and take time from the work itself
 OUTAGE_SECONDS = 20  # how long a store may hold a job back before the caller is told
 
 _IN_LEDGER = ("chunk", "delete", "restore", "rooms")  # each queues the indexing of what it did
@@ -28,9 +29,13 @@ def wait_for(
     goal: Goal = "done",
     on_progress: Callable[[Collection[Job]], None] = lambda jobs: None,
 ) -> list[Job]:
-    """Raises if a job fails, or an outage keeps it from the goal. The job itself carries on."""
+    """Waits until some jobs have reached a goal, and returns them.
+
+    Raises if a job fails, or an outage keeps it from the goal. The job itself carries on.
+    """
     jobs = {job_id: client.job(job_id) for job_id in job_ids}
     started = unhindered = time.monotonic()
+    polled_at = dict.fromkeys(jobs, started)
     while waiting := [job for job in jobs.values() if _unmet(job, goal)]:
         on_progress(jobs.values())
         if all(job.state == "failed" for job in waiting):
@@ -46,10 +51,12 @@ def wait_for(
             raise UnavailableError(f"all is stored, but indexing waits: {outages[0]}")
         waited = time.monotonic() - started
         time.sleep(min(FIRST_POLL_SECONDS + waited / 50, LONGEST_POLL_SECONDS))
-        # Jobs finish roughly in order, so asking after the first few is enough to move on.
+        # In turns, since the oldest jobs may stand still until the others have their vectors.
+        running = [job.id for job in waiting if job.state != "failed"]
         with suppress(RateLimitError):
-            for job in [job for job in waiting if job.state != "failed"][:8]:
-                jobs[job.id] = client.job(job.id)
+            for job_id in sorted(running, key=polled_at.__getitem__)[:JOBS_A_POLL]:
+                jobs[job_id] = client.job(job_id)
+                polled_at[job_id] = time.monotonic()
     return list(jobs.values())
 
 
