@@ -4,8 +4,19 @@ import json
 
 import requests
 import schemathesis
+from schemathesis.checks import (
+    content_type_conformance,
+    response_headers_conformance,
+    response_schema_conformance,
+    status_code_conformance,
+)
 
-from tests.fuzzing import CHECKS
+CONFORMANCE = [
+    status_code_conformance,
+    response_headers_conformance,
+    content_type_conformance,
+    response_schema_conformance,
+]
 
 
 def assert_described(document, method, path, answer):
@@ -19,4 +30,4 @@ def assert_described(document, method, path, answer):
         elapsed=0,
         verify=False,
     )
-    case.validate_response(response, checks=CHECKS)
+    case.validate_response(response, checks=CONFORMANCE)

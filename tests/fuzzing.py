@@ -18,27 +18,16 @@ import schemathesis
 from hypothesis import HealthCheck, Phase, given, seed, settings
 from hypothesis.errors import Unsatisfiable
 from requests.exceptions import InvalidHeader, InvalidURL
-from schemathesis.checks import (
-    content_type_conformance,
-    not_a_server_error,
-    response_headers_conformance,
-    response_schema_conformance,
-    status_code_conformance,
-)
+from schemathesis.checks import not_a_server_error
 from schemathesis.errors import FailureGroup
 
 from infra.stack import Stack
+from tests.described import CONFORMANCE
 from tests.driver import Driver
 from wingroom.api.memories import RememberRequest
 
 LONG_EXAMPLES = 60
-CHECKS = [
-    not_a_server_error,
-    status_code_conformance,
-    response_headers_conformance,
-    content_type_conformance,
-    response_schema_conformance,
-]
+CHECKS = [not_a_server_error, *CONFORMANCE]
 
 
 class Outcome(NamedTuple):

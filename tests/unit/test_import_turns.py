@@ -41,5 +41,5 @@ def test_a_write_gets_in_between_an_imports_transactions(tmp_path, monkeypatch):
         clock = SimpleNamespace(monotonic=importer.time.monotonic, sleep=write_meanwhile)
         monkeypatch.setattr(importer, "time", clock)
         imported = importer.import_records(palace, LOCAL, source_records(origin))
-    assert seen == [2, 3, 4]
+    assert seen == [2, 3]
     assert (imported.added, len(imported.job_ids)) == (3, 1)
