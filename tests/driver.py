@@ -79,10 +79,13 @@ class Driver:
             process.communicate()
         assert (process.returncode, self.address) == (0, None)
 
-    def run(self, *arguments, code=0, stdin=None, env=None, cwd=None, **options):
-        """Runs a command to its end: forked, unless it needs an interpreter started for it."""
+    def run(self, *arguments, code=0, stdin=None, env=None, cwd=None, cold=False, **options):
+        """Runs a command to its end: forked, unless it needs an interpreter started for it.
+
+        One that is timed must be `cold`, since a fork has its imports done, and another parent.
+        """
         sets_up_python = any(name.startswith(("PYTHON", "LC_", "LANG")) for name in env or ())
-        if options or sets_up_python or self.command != COMMAND or IS_EARLIER_RELEASE:
+        if cold or options or sets_up_python or self.command != COMMAND or IS_EARLIER_RELEASE:
             process = self.start(*arguments, env=env, cwd=cwd, **options)
             out, err = process.communicate(stdin, timeout=TIMEOUT_SECONDS)
             ran = subprocess.CompletedProcess(arguments, process.returncode, out, err)

@@ -18,7 +18,7 @@ def main():
     stack = Stack()
     palace = Driver(WORK / "team-client", stack.url("gateway-1"), stack.token)
     palace.run("ingest", flask_tree() / "examples", "--wing", "warm", "--wait", "vectors")
-    seconds = timed(palace.run, "ingest", flask_tree(), "--wing", WING)
+    seconds = timed(lambda: palace.run("ingest", flask_tree(), "--wing", WING, cold=True))
     print_row("ingest, until searchable by keyword", f"{seconds:.1f} s")
     palace.settle()
 

@@ -54,14 +54,13 @@ def fill(palace, wing, team, store, transcripts):
     return project
 
 
-def answer_to(palace, project, prompt):
-    event = {"cwd": str(project), "prompt": prompt, "session_id": secrets.token_hex(8)}
-    return palace.run("hook", "UserPromptSubmit", stdin=json.dumps(event)).stdout
+def event_of(project, prompt):
+    return json.dumps({"cwd": str(project), "prompt": prompt, "session_id": secrets.token_hex(8)})
 
 
 def recalled_for(palace, project, prompt):
     """Give what the hook quotes, without any suggestion to remember."""
-    answer = answer_to(palace, project, prompt)
+    answer = palace.run("hook", "UserPromptSubmit", stdin=event_of(project, prompt)).stdout
     if TITLE not in answer:
         return ""
     return json.loads(answer)["hookSpecificOutput"]["additionalContext"]
@@ -101,7 +100,7 @@ def compare_cpu(palace, project, prompts):
     for prompt in prompts[:TIMED_PROMPTS]:
         for name, driver in drivers.items():
             before = children_cpu()
-            answer_to(driver, project, prompt)
+            driver.run("hook", "UserPromptSubmit", stdin=event_of(project, prompt), cold=True)
             seconds[name].append(children_cpu() - before)
     medians = (f"{name} {statistics.median(each) * 1000:.0f} ms" for name, each in seconds.items())
     print_row("the hook's CPU", *medians)
