@@ -4,6 +4,7 @@ import re
 import secrets
 import shutil
 import statistics
+import subprocess
 import time
 
 from infra.stack import Stack
@@ -33,8 +34,7 @@ def embed(palace, part):
     """Drawers a second, from all being found by keyword to all having vectors."""
     wing, tree = f"bench{secrets.token_hex(4)}", WORK / "team-tree"
     shutil.rmtree(tree, ignore_errors=True)
-    (tree / ".git").mkdir(parents=True)
-    (tree / ".git/HEAD").write_text("ref: refs/heads/main\n")
+    subprocess.run(["git", "init", "--quiet", "--initial-branch", "main", tree], check=True)
     for number, file in enumerate(sorted((flask_tree() / part).glob("**/*.[rp][sy]*"))):
         # A new word in each paragraph, so that no stored vector can be used again.
         text = re.sub(r"(\w)([.:)]\n\n)", rf"\1 {wing[-4:]}\2", file.read_text())
